@@ -46,6 +46,8 @@ class Adapter:
         self._layout = Layout()
         family = backbone.family
         layer_class = TEMPORAL_LAYERS.get(method.name)
+        if method.vision and method.vision.depth:
+            del self.model.get_submodule(family.blocks)[method.vision.depth :]
         vision = self._matching(family.vision_projections)
         if method.vision and method.vision.layers:
             blocks = range(len(self.model.get_submodule(family.blocks)))[-method.vision.layers :]

@@ -21,12 +21,14 @@ class Group(Settings):
 
 class VisionGroup(Group):
     layers: int | None = Field(default=None, gt=0)  # only the tower's last few
+    depth: int | None = Field(default=None, gt=0)  # the adapted tower ends after so many layers
 
 
 class Method(Settings):
     name: MethodName = "temporal_dora"
     operator: OperatorName = "mha"  # what mixes frames in TemporalDoRA's bottleneck
     order_bias: bool = True  # a learned bias by frame offset in the MHA; the paper has none
+    order_vectors: bool = False  # and learned vectors by frame offset, added to its keys and values
     rank: int = Field(default=8, gt=0)
     alpha: float | None = Field(default=None, gt=0)  # twice the rank if not given
     dropout: float = Field(default=0.0, ge=0, lt=1)
@@ -39,6 +41,8 @@ class Method(Settings):
     def _check(self) -> Self:
         if self.operator != "mha" and self.name != "temporal_dora":
             raise ValueError(f"only temporal_dora takes an operator, not {self.name}")
+        if self.order_vectors and not (self.has_attention and self.operator == "mha" and self.order_bias):
+            raise ValueError("order_vectors needs the mha operator with its order_bias")
         if self.has_attention and self.operator == "mha" and (self.vision or self).rank % HEADS:
             raise ValueError(f"rank must be a multiple of the {HEADS} attention heads")
         if (self.vision or self.connector) and self.name in ("vera", "adalora"):

@@ -20,9 +20,13 @@ class FrameAttention(nn.Module):
 
     The paper's form is blind to order: reverse the clip and the output only reverses. The order
     bias adds a learned number to each head's logits for each offset from query to key.
+
+    A head still can't tell where it looked. Order vectors, which are Shaw et al.'s (2018) relative
+    positions, add a learned vector for each offset to the keys and to the values. Whether a patch matches
+    better ahead or behind, which is its direction of motion, can then be read from one layer.
     """
 
-    def __init__(self, rank: int, heads: int, order_bias: bool) -> None:
+    def __init__(self, rank: int, heads: int, order_bias: bool, order_vectors: bool = False) -> None:
         super().__init__()
         self.heads = heads
         self.qkv = nn.Linear(rank, 3 * rank)
@@ -31,7 +35,9 @@ class FrameAttention(nn.Module):
         nn.init.zeros_(self.qkv.bias)
         nn.init.zeros_(self.out.bias)
         self.order_bias = nn.Parameter(_initial_order_bias(heads)) if order_bias else None
-        if order_bias:
+        shape = (2, heads, 2 * MAX_OFFSET + 1, rank // heads)  # for keys, then for values
+        self.order_vectors = nn.Parameter(torch.zeros(shape)) if order_vectors else None
+        if order_bias and not order_vectors:
             self._start_on_the_difference()
         self.observer: Callable[[Tensor], None] | None = None  # is given the weights, (B, heads, T, T)
 
@@ -56,14 +62,19 @@ class FrameAttention(nn.Module):
         query, key, value = qkv.unflatten(2, (3, self.heads, -1)).unbind(2)  # (B, T, heads, d, P)
         scale = (rank // self.heads) ** -0.5
         logits = (query[:, :, None] * scale * key[:, None]).sum(4)  # (B, T, T keys, heads, P)
+        step = torch.arange(steps, device=x.device)
+        offsets = (step - step[:, None]).clamp(-MAX_OFFSET, MAX_OFFSET) + MAX_OFFSET
         if self.order_bias is not None:
-            step = torch.arange(steps, device=x.device)
-            offsets = (step - step[:, None]).clamp(-MAX_OFFSET, MAX_OFFSET)
-            logits = logits + self.order_bias.T[offsets + MAX_OFFSET, :, None]
+            logits = logits + self.order_bias.T[offsets, :, None]
+        if self.order_vectors is not None:
+            order_keys, order_values = self.order_vectors[:, :, offsets]  # (heads, T, T keys, d)
+            logits = logits + torch.einsum("bthdp,htkd->btkhp", query * scale, order_keys)
         weights = logits.softmax(2)
         if self.observer is not None:
             self.observer(weights.mean(4).movedim(3, 1))
         mixed = (weights[..., None, :] * value[:, None]).sum(2)  # (B, T, heads, d, P)
+        if self.order_vectors is not None:
+            mixed = mixed + torch.einsum("btkhp,htkd->bthdp", weights, order_values)
         return self.out(mixed.reshape(clips, steps, rank, positions).mT)
 
 
@@ -120,7 +131,7 @@ def _along_time(mix: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
 def build_operator(method: Method) -> nn.Module:
     match method.operator:
         case "mha":
-            return FrameAttention(method.rank, HEADS, method.order_bias)
+            return FrameAttention(method.rank, HEADS, method.order_bias, method.order_vectors)
         case "self_attention":
             return FrameAttention(method.rank, heads=1, order_bias=False)
         case "conv3d":

@@ -163,3 +163,25 @@ def test_a_card_is_read_strictly(folder, change, message):
     (folder / "card.json").write_text(json.dumps(json.loads((folder / "card.json").read_text()) | change))
     with pytest.raises(UserError, match=message):
         Card.read(folder)
+
+
+@every_family
+def test_a_shallow_tower_ignores_the_later_layers_and_the_backbone_keeps_them(
+    tiny_backbones, prefixes, family
+):
+    backbone, prefix = Backbone.load(str(tiny_backbones[family]), "float32"), prefixes[family][0]
+    adapter = tiny.random_adapter(backbone, Method(vision={"rank": 8, "depth": 1}))
+    shallow, whole = logits(backbone, prefix, adapter), logits(backbone, prefix)
+    for weight in backbone.model.get_submodule(backbone.family.blocks)[1:].parameters():
+        weight.neg_()
+    assert torch.equal(logits(backbone, prefix, adapter), shallow)
+    assert not torch.allclose(logits(backbone, prefix), whole, atol=0.01)
+
+
+def test_a_card_of_the_first_release_opens(loaded_backbones, tmp_path):
+    backbone, method = loaded_backbones["smolvlm"], Method(vision={"rank": 8, "layers": 1})
+    card = json.loads((tiny.build_adapter(backbone, tmp_path, method) / "card.json").read_bytes())
+    del card["method"]["order_vectors"], card["method"]["vision"]["depth"]
+    (tmp_path / "card.json").write_text(json.dumps(card))
+    assert Card.read(tmp_path).method == method
+    assert load_adapter(tmp_path, backbone).tensors.keys() == load_file(tmp_path / WEIGHTS_FILE).keys()

@@ -27,10 +27,15 @@ def plain_attention(z, operator):
     for head in range(operator.heads):
         part = slice(head * d, (head + 1) * d)
         logits = q[:, part] @ k[:, part].T / d**0.5
+        index = torch.tensor([[min(max(j - i, -7), 7) + 7 for j in range(steps)] for i in range(steps)])
         if operator.order_bias is not None:
-            index = [[min(max(j - i, -7), 7) + 7 for j in range(steps)] for i in range(steps)]
-            logits = logits + operator.order_bias[head][torch.tensor(index)]
-        heads.append(logits.softmax(dim=1) @ v[:, part])
+            logits = logits + operator.order_bias[head][index]
+        values = v[:, part].expand(steps, steps, d)  # for each query
+        if operator.order_vectors is not None:
+            order_keys, order_values = operator.order_vectors[:, head][:, index]
+            logits = logits + (q[:, None, part] * order_keys).sum(2) / d**0.5
+            values = values + order_values
+        heads.append((logits.softmax(dim=1)[..., None] * values).sum(1))
     return torch.cat(heads, dim=1) @ operator.out.weight.T + operator.out.bias
 
 
@@ -42,14 +47,12 @@ def plain_bottleneck(x, layer):
     )
 
 
-@pytest.mark.parametrize("order_bias", [False, True])
+@pytest.mark.parametrize("order", [{"order_bias": False}, {}, {"order_vectors": True}])
 @pytest.mark.parametrize("seed", range(4))
-def test_outputs_and_gradients_equal_the_papers_equations(order_bias, seed):
+def test_outputs_and_gradients_equal_the_papers_equations(order, seed):
     torch.manual_seed(seed)
     clips, steps, positions, rank = 1 + seed % 3, (1, 3, 8, 11)[seed], 5, (8, 4, 12, 8)[seed]
-    layer = random_layer(
-        TemporalDoRA, Method(rank=rank, alpha=5, order_bias=order_bias), clips, steps, positions
-    )
+    layer = random_layer(TemporalDoRA, Method(rank=rank, alpha=5, **order), clips, steps, positions)
     x = torch.randn(clips, steps, positions, 6, dtype=torch.float64, requires_grad=True)
 
     unit = layer.direction / (layer.direction.pow(2).sum(1, keepdim=True).sqrt() + 1e-6)

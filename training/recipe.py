@@ -25,9 +25,13 @@ class TrainSettings(Settings):
     learning_rate: float = Field(default=2e-4, gt=0)
     magnitude_rate: float = Field(default=1, gt=0)  # how many times faster TemporalDoRA's m learns
     direction_rate: float = Field(default=1, gt=0)  # and its V
+    operator_rate: float = Field(default=1, gt=0)  # and its temporal operator
     up_rate: float = Field(default=1, gt=0)  # and the up-projections of peft's layers, as in LoRA+
     sight: float = Field(default=0, ge=0)  # the weight of the losses on the tower itself
-    priming: int = Field(default=0, ge=0)  # clips from which the connector's adapter gets its first weights
+    stage: Literal["seeing", "speaking", "reading"] | None = None  # of training by signs; None is end to end
+    motion_clips: int = Field(default=800, ge=10)  # from which the seeing stage first learns optical flow
+    seen_clips: int = Field(default=0, ge=0)  # whose signs, as the tower sees them, end the reading stage
+    wordings: int = Field(default=40, gt=0)  # of each kind of question, in the reading stage
     schedule: Literal["linear", "cosine", "constant_with_warmup"] = "linear"
     warmup: float = Field(default=0, ge=0, lt=1)  # as a share of all steps
     weight_decay: float = Field(default=0, ge=0)
@@ -49,6 +53,10 @@ class TrainSettings(Settings):
     workers: int = Field(default=0, ge=0)  # processes that read frames
     seed: int = 0
 
+    @property
+    def needs_targets(self) -> bool:
+        return bool(self.sight or self.stage)
+
 
 class Recipe(Settings):
     name: str
@@ -68,11 +76,17 @@ class Recipe(Settings):
 
     @model_validator(mode="after")
     def _check_sight(self) -> Self:
-        if self.train.priming and not (self.train.sight and self.method and self.method.connector):
-            raise ValueError("train.priming needs train.sight and method.connector")
-        if self.train.sight and self.data.kind not in ("starter", "synthetic"):
+        if self.train.stage and (method := self.method):
+            if not method.connector or (method.vision and method.vision.layers):
+                raise ValueError("train.stage needs method.connector, and no method.vision.layers")
+            if method.order_vectors and (method.name != "temporal_dora" or self.clip.frames < 2):
+                raise ValueError(
+                    "train.stage learns order_vectors only for temporal_dora, on two frames or more"
+                )
+        if self.train.needs_targets and self.data.kind not in ("starter", "synthetic"):
             raise ValueError(
-                "train.sight needs masks and known motion, which only starter and synthetic data have"
+                "train.sight and train.stage need masks and known motion, which only starter and synthetic "
+                "data have"
             )
         return self
 

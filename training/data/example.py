@@ -29,6 +29,7 @@ class Targets(NamedTuple):
     maps: np.ndarray  # (T, things, size, size): how much of a cell each thing covers
     flow: np.ndarray  # (T, 2, size, size): how the picture moves, on a scale of about 1
     attention: np.ndarray  # (T,): the share that each frame deserves
+    scene: np.ndarray  # (T, signs): what holds of a frame as a whole
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Dropping questions until no answer of a type can be guessed from how common it is."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -14,8 +15,11 @@ Group = tuple[object, ...]
 LEAST_KEPT = 0.3  # of an answer that is the only one that its source gives, in training
 
 
-def balanced(asked: Sequence[Asked]) -> list[tuple[Question, ...]]:
-    """For held-out clips. The commonest answer of each group is cut to the size of the next."""
+def balanced(asked: Sequence[Asked], per_type: int | None = None) -> list[tuple[Question, ...]]:
+    """For held-out clips. The commonest answer of each group is cut to the size of the next.
+
+    With `per_type`, each type is then cut to about so many questions, on as few clips as will do.
+    """
     groups: dict[Group, dict[object, list[Question]]] = defaultdict(lambda: defaultdict(list))
     for shot, questions in asked:
         for question in questions:
@@ -23,13 +27,31 @@ def balanced(asked: Sequence[Asked]) -> list[tuple[Question, ...]]:
             about_things = question.type.endswith(("_present", "_visible", "_instrument"))
             stratum = (*_group(shot, question), shot.close_up) if about_things else (question.type,)
             groups[stratum][question.short_answer].append(question)
-    kept: set[int] = set()
+    alike: list[list[Question]] = []
     for answers in groups.values():
         cap = [*sorted(map(len, answers.values()), reverse=True), 0][1]
         for questions in answers.values():
             spread = np.linspace(0, len(questions) - 1, min(cap, len(questions))).astype(int)
-            kept.update(id(questions[index]) for index in spread)
+            alike.append([questions[index] for index in spread])
+    if per_type:
+        alike = _gathered(asked, alike, per_type)
+    kept = {id(question) for questions in alike for question in questions}
     return [tuple(question for question in questions if id(question) in kept) for _, questions in asked]
+
+
+def _gathered(asked: Sequence[Asked], alike: list[list[Question]], per_type: int) -> list[list[Question]]:
+    """The same share of each list of a type, from the clips that rare types need anyway."""
+    counts = Counter(question.type for questions in alike for question in questions)
+    left = {id(question) for questions in alike for question in questions}
+    need: dict[int, int] = {}
+    for _, questions in asked:
+        rarest = min((counts[question.type] for question in questions if id(question) in left), default=0)
+        need |= dict.fromkeys(map(id, questions), rarest)
+    return [
+        sorted(some, key=lambda q: need[id(q)])[: math.ceil(len(some) * per_type / counts[some[0].type])]
+        for some in alike
+        if some
+    ]
 
 
 class Thinning:

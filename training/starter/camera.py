@@ -42,7 +42,8 @@ def plan_shot(still: Still, frames: int, rng: np.random.Generator, props: Sequen
     start = int(rng.integers(0, frames // 2 - length + 1)) if frames > 1 else 0
     early = range(start, start + length)
     brief = tuple(early if rng.random() < 0.5 else (frames - 1 - frame for frame in early))
-    trouble = rng.choice(["none", "blocked", "blurred"], p=(0.58, 0.21, 0.21))
+    odds_of_trouble = (0.58, 0.21, 0.21) if frames > 1 else (0.85, 0.05, 0.1)  # it spoils all of a still
+    trouble = rng.choice(["none", "blocked", "blurred"], p=odds_of_trouble)
     throughout = rng.random() < (0.25 if trouble == "blurred" else 0.08)
     troubled = tuple(range(frames)) if throughout else brief
     return replace(

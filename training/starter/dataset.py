@@ -29,8 +29,7 @@ TRAINING_ODDS |= {"surgvu": 5, "photos": 4, "synthetic": 4}
 HELD_OUT_ODDS = {"cvc": 26, "cp-child": 30, "kvasir": 12, "cholec": 24, "endoscapes": 30}
 HELD_OUT_ODDS |= {"surgvu": 7, "photos": 3, "synthetic": 1}
 GLIMPSE_ODDS = 0.6  # of trying one; most stills allow none
-SHORT_ODDS = 0.035  # of a training clip with fewer frames, as a still or a brief recording gives
-SLOW_ODDS = 0.12  # of one whose frames are said to be a second or more apart
+SLOW_ODDS = 0.12  # of a training clip whose frames are said to be a second or more apart
 PILOT = 1500  # the first training clips, which stand for all in checks, controls and balancing
 
 
@@ -38,8 +37,11 @@ class FilmedData(DataSource):
     train_clips: int = Field(default=2000, ge=0)
     val_clips: int = Field(default=200, ge=0)
     test_clips: int = Field(default=300, ge=0)
+    per_type: int | None = Field(default=None, gt=0)  # test questions to keep; validation keeps half as many
     types: tuple[str, ...] | None = None  # the questions to teach; None is all
     size: int = Field(default=256, ge=32)  # pixels a side
+    short: float = Field(default=0.035, ge=0, le=1)  # the share of training clips with fewer frames
+    single: float = Field(default=0.7, ge=0, le=1)  # and the share of those with only one
     seed: int = 0  # of the training clips; the held-out ones never change
 
     @field_validator("types")
@@ -64,7 +66,8 @@ class FilmedData(DataSource):
         examples = [self._training_example(shape, n) for n in range(min(self.train_clips, PILOT))]
         for split, count in zip(SPLITS[1:], (self.val_clips, self.test_clips), strict=True):
             asked = self._held_out(split, count, shape.frames)
-            for number, ((shot, _), questions) in enumerate(zip(asked, balanced(asked), strict=True)):
+            quota = self.per_type and (self.per_type if split == "test" else -(-self.per_type // 2))
+            for number, ((shot, _), questions) in enumerate(zip(asked, balanced(asked, quota), strict=True)):
                 if questions:
                     examples.append(self._example(number, shot, questions, shape))
         return examples
@@ -80,15 +83,12 @@ class FilmedData(DataSource):
         kept = thinning.thin(shot, questions, rng) or questions
         if rng.random() < SLOW_ODDS:
             shape = replace(shape, spacing=float(rng.choice([1, 1, 4])))
-        example = self._example(
-            number, shot, tuple(kept[n] for n in rng.permutation(len(kept)).tolist()), shape
-        )
-        return replace(example, targets=partial(targets_of, shot))
+        return self._example(number, shot, tuple(kept[n] for n in rng.permutation(len(kept)).tolist()), shape)
 
     def _training(self, number: int, frames: int) -> Asked:
         rng, sources = np.random.default_rng([self.seed, number]), self._sources["train"]
-        if rng.random() < SHORT_ODDS:
-            frames = 1 if rng.random() < 0.7 else int(rng.integers(1, frames + 1))
+        if rng.random() < self.short:
+            frames = 1 if rng.random() < self.single else int(rng.integers(1, frames + 1))
         while True:
             stills, odds = sources[_choose(sources, TRAINING_ODDS, rng)]
             still = stills[rng.choice(len(stills), p=odds)]
@@ -98,13 +98,13 @@ class FilmedData(DataSource):
                 return shot, questions
 
     def _pilot(self, frames: int) -> tuple[list[Asked], Thinning]:
-        if frames not in self._pilots:
+        if (key := (frames, self.short)) not in self._pilots:  # copies of this data share them
             pilot = [self._training(number, frames) for number in range(min(self.train_clips, PILOT))]
-            self._pilots[frames] = pilot, Thinning(pilot)
-        return self._pilots[frames]
+            self._pilots[key] = pilot, Thinning(pilot)
+        return self._pilots[key]
 
     @cached_property
-    def _pilots(self) -> dict[int, tuple[list[Asked], Thinning]]:
+    def _pilots(self) -> dict[tuple[int, float], tuple[list[Asked], Thinning]]:
         return {}
 
     def _held_out(self, split: Split, count: int, frames: int) -> list[Asked]:
@@ -129,7 +129,8 @@ class FilmedData(DataSource):
     def _example(self, number: int, shot: Shot, questions: tuple[Question, ...], shape: ClipShape) -> Example:
         still, load = shot.still, partial(film, shot, self.size, shape.spacing)
         procedure = None if still.procedure == "none" else still.procedure
-        return Example(f"{still.split}-{number}", still.video, still.split, questions, load, procedure)
+        name, targets = f"{still.split}-{number}", partial(targets_of, shot)
+        return Example(name, still.video, still.split, questions, load, procedure, targets=targets)
 
     @cached_property
     def _sources(self) -> dict[Split, dict[str, tuple[list[Still], np.ndarray]]]:

@@ -43,6 +43,11 @@ def questions_about(
     return questions
 
 
+def kind_of(question: Question) -> tuple[str, ...]:
+    """Questions of one kind ask the same."""
+    return question.type, *(name for name in INSTRUMENTS if name in question.text)
+
+
 def _answers(shot: Shot, rng: np.random.Generator) -> Iterator[tuple[str, Answer, str]]:
     """Each type that can be asked, with its answer and the instrument that it names, if any."""
     facts, still = facts_of(shot), shot.still
@@ -51,7 +56,7 @@ def _answers(shot: Shot, rng: np.random.Generator) -> Iterator[tuple[str, Answer
     # Questions that don't fit the scene are trained, as users ask them, but are too easy to be scored.
     misfits = training and "procedure" in facts and rng.random() < 0.15
     if misfits:
-        facts = _impossible_in(still.procedure) | facts
+        facts = impossible_in(still.procedure) | facts
     elif still.procedure != "colonoscopy":
         facts.pop("polyp", None)
     answers |= _about_things(facts, training and rng.random() < 0.5)
@@ -72,7 +77,7 @@ def _answers(shot: Shot, rng: np.random.Generator) -> Iterator[tuple[str, Answer
     yield from _named_instruments(shot, facts, rng)
 
 
-def _impossible_in(procedure: str) -> Facts:
+def impossible_in(procedure: str) -> Facts:
     absent = {
         "laparoscopy": ("polyp", "shaft"),
         "robotic": ("polyp", "shaft"),

@@ -19,7 +19,6 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArgu
 
 from models.errors import UserError
 from training.recipe import TrainSettings
-from training.trainer.objective import AnswerLoss
 
 WEIGHTS = "trained.safetensors"
 COMPLETE = "complete"  # written last, so that a checkpoint cut off by a kill is never resumed from
@@ -27,11 +26,14 @@ CURVE_POINTS = 100
 
 
 class Loop(Trainer):
-    """`objective(samples)` gives a `loss`, and a `tally` of right and asked for each sample."""
+    """`objective(samples)` gives a `loss` and, to be validated, a `tally` of right and asked for each sample.
+
+    `objective.rates` says, by a parameter's id, how many times the learning rate it takes.
+    """
 
     def __init__(
         self,
-        objective: AnswerLoss,
+        objective: Any,
         train: Any,
         validation: Any,
         settings: TrainSettings,
@@ -201,13 +203,14 @@ def _trained(objective: nn.Module) -> dict[str, Tensor]:
     return {name: weight.data for name, weight in objective.named_parameters() if weight.requires_grad}
 
 
-def _optimizer(objective: AnswerLoss, settings: TrainSettings) -> torch.optim.Optimizer:
+def _optimizer(objective: Any, settings: TrainSettings) -> torch.optim.Optimizer:
     groups: dict[tuple[float, float], list[nn.Parameter]] = {}
     own_rates = {"magnitude": settings.magnitude_rate, "direction": settings.direction_rate}
     for name, weight in objective.named_parameters():
         if weight.requires_grad:
             rate = settings.learning_rate * own_rates.get(name.rpartition(".")[2], 1)
             rate *= objective.rates.get(id(weight), 1) * (settings.up_rate if ".lora_B" in name else 1)
+            rate *= settings.operator_rate if ".operator." in name else 1
             decay = settings.weight_decay if weight.ndim > 1 and "order_bias" not in name else 0.0
             groups.setdefault((rate, decay), []).append(weight)
     return torch.optim.AdamW(

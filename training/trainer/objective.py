@@ -1,6 +1,7 @@
 """The loss on a batch of packed samples. B samples, L tokens, K answer tokens."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -55,10 +56,7 @@ class AnswerLoss(nn.Module):
         def keep_answers(_head: nn.Module, hidden: tuple[Tensor]) -> Tensor:
             return functional.pad(hidden[0][row, column - 1], (0, 0, 0, 1))[None]
 
-        if self.sight and self.training:
-            encoded, losses = self.sight(samples)
-        else:
-            encoded, losses = self.adapter.encode([sample.prefix for sample in samples]), {}
+        encoded, losses = self._encode(samples)
         with model.lm_head.register_forward_pre_hook(keep_answers):
             output = self.tuner(
                 input_ids=ids,
@@ -76,3 +74,8 @@ class AnswerLoss(nn.Module):
             "loss": output.loss + self.weight * sum(losses.values()),
             "tally": torch.stack([asked - errors.count_nonzero(1), asked], dim=1),
         }
+
+    def _encode(self, samples: Sequence[Sample]) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        if self.sight and self.training:
+            return self.sight(samples)
+        return self.adapter.encode([sample.prefix for sample in samples]), {}

@@ -1,67 +1,127 @@
-"""A head start for a short run: the connector's adapter begins as a linear detector of each thing.
+"""A head start on motion: the first layer's branch learns optical flow alone, before the tower is trained.
 
-The frozen tower already tells polyps and instruments apart, but in faint directions that a decoder takes
-thousands of steps to find. Ridge regression finds them in one pass. N tokens, C channels.
+Its input is all but the pixels and never changes, so a step takes milliseconds. N clips, T frames,
+P positions, C channels.
 """
 
-import re
 from collections.abc import Iterable
+from itertools import chain, islice
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from models.adapters.adapter import Adapter
+from models.adapters.operators import MAX_OFFSET
+from training.starter.signs import SIGNS
+from training.trainer.code import signs_by_cell
 from training.trainer.samples import Sample
-from training.trainer.sight import pooled
 
-SHRINKAGE = 0.5  # of the features' mean variance
-LOUDNESS = 0.13  # of a token's length, for one standard deviation of a detector
+COMPONENTS = 128  # of a patch: those that change most from frame to frame
+PATCHES = 64  # kept of each clip
+PILOT = 40  # clips from which the components are found
+STEPS_PER_CLIP, BATCH, RATE = 2, 5, 1e-2
+LOUDNESS = 0.5  # of each output's spread over frames; a patch's token is about 6 long
+
+# Each head has one side of the frame: left, right, top, bottom. Elsewhere it looks only at its own frame.
+# So the sum of two heads' flow is a pan, and their difference is a zoom.
+SIDES = torch.tensor([[1.0, 0], [-1, 0], [0, 1], [0, -1]])
+SHUT = 4.0  # the logit that shuts a head, for a place's sign of 1
+FROM_HEADS = torch.tensor([[1.0, 1, 0, 0], [0, 0, 1, 1], [-2, 2, -2, 2]])
+OUTPUTS = ("moves right", "moves down", "advancing", "moving", "late")
+
+
+def prime_motion(adapter: Adapter, samples: Iterable[Sample]) -> None:
+    """Afterwards the first layer adds the OUTPUTS to each patch."""
+    tower = adapter.model.get_submodule(adapter.backbone.family.tower)
+    attention: Any = tower.get_submodule("encoder.layers.0.self_attn")
+    layer, seen = attention.v_proj, (_observe(tower, sample) for sample in samples)
+    pilot = list(islice(seen, PILOT))
+    basis = _basis(*map(torch.stack, zip(*pilot, strict=True)))
+    kept = [(inputs @ basis, wanted[..., 2:]) for inputs, wanted in chain(pilot, seen)]
+    inputs, wanted = map(torch.stack, zip(*kept, strict=True))
+    mixing = _fit(layer.operator, inputs, wanted)
+    with torch.no_grad():
+        layer.down.weight.copy_((basis @ mixing).T)
+        spread = layer.operator(inputs[:PILOT] @ mixing, None)[..., : len(OUTPUTS)].mean(2).std((0, 1))
+        up = nn.init.orthogonal_(torch.empty_like(layer.direction[:, : len(OUTPUTS)]))
+        # What counts is its length once the layer's output projection has passed it on.
+        up *= LOUDNESS / spread / (attention.out_proj.base.weight.float() @ up).norm(dim=0)
+        layer.direction.zero_()[:, : len(OUTPUTS)] = up
+        layer.magnitude.copy_(up.norm(dim=1) / layer.scale)
 
 
 @torch.no_grad()
-def prime_connector(adapter: Adapter, samples: Iterable[Sample]) -> None:
-    family = adapter.backbone.family
-    layer: Any = next(
-        module
-        for path, module in adapter.model.named_modules()
-        if re.fullmatch(family.connector_projections, path)
+def _observe(tower: Any, sample: Sample) -> tuple[Tensor, Tensor]:
+    """For some of a clip's patches: the layer's input (T, P, C), and their place and OUTPUTS (T, P, 7)."""
+    grid, targets = sample.prefix.grid, sample.targets
+    assert grid and targets, "only data with targets is primed on"
+    frames = sample.prefix.pixels["pixel_values"][0].to(tower.device)
+    everywhere = frames.new_ones((grid.steps, grid.height, grid.width), dtype=torch.bool)
+    inputs = tower.encoder.layers[0].layer_norm1(tower.embeddings(frames, everywhere)).float()
+    signs = signs_by_cell(targets, (grid.steps, grid.height, grid.width)).flatten(1, 2)
+    wanted = signs[..., [list(SIGNS).index(name) for name in ("right", "lower", *OUTPUTS)]]
+    chosen = torch.randperm(grid.positions)[:PATCHES]
+    return inputs[:, chosen], wanted[:, chosen].to(inputs)
+
+
+def _basis(inputs: Tensor, wanted: Tensor) -> Tensor:
+    """(C, 2 + COMPONENTS): a patch's place, then its components, of which the faint are half whitened."""
+    patches, changes = inputs.flatten(0, 2), inputs.diff(dim=1).flatten(0, 2)
+    moments = patches.T @ patches
+    moments.diagonal().add_(1e-3 * moments.diagonal().mean())
+    place = torch.linalg.solve(moments, patches.T @ wanted[..., :2].flatten(0, 2))
+    variances, vectors = torch.linalg.eigh(changes.T @ changes / len(changes))
+    variances, vectors = variances.flip(0)[:COMPONENTS].clamp(min=1e-6), vectors.flip(1)[:, :COMPONENTS]
+    return torch.cat([place, vectors / (variances * variances[8]) ** 0.25], dim=1)
+
+
+def _fit(operator: Any, inputs: Tensor, wanted: Tensor) -> Tensor:
+    """Train the operator's first outputs, and return the (2 + COMPONENTS, rank) map that feeds it."""
+    rank = operator.out.in_features
+    mixing = nn.Parameter(torch.eye(inputs.shape[-1], rank).to(inputs))
+    _start(operator)
+    optimizer = torch.optim.Adam([mixing, *operator.parameters()], betas=(0.9, 0.98))
+    steps = STEPS_PER_CLIP * len(inputs)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, RATE, steps, pct_start=0.1, cycle_momentum=False
     )
-    features, covers, length = _observe(adapter, layer, samples)
-    down, up = layer.lora_A["default"].weight, layer.lora_B["default"].weight
-    directions = nn.init.orthogonal_(torch.empty_like(up)) * LOUDNESS * length / layer.scaling["default"]
-    for index, cover in enumerate(covers.T[: len(down)]):
-        known = ~cover.isnan()
-        if cover[known].any():
-            down[index] = _detector(features[known], cover[known]).repeat(family.merge**2) / family.merge**2
-            up[:, index] = directions[:, index]
-    for magnitude in layer.lora_magnitude_vector.values():  # or DoRA would scale the rows back
-        magnitude.weight.copy_((layer.base_layer.weight + layer.scaling["default"] * up @ down).norm(dim=1))
+    for _ in range(steps):
+        batch = torch.randint(len(inputs), (BATCH,))
+        low, known = inputs[batch] @ mixing, ~wanted[batch].isnan()
+        errors = (operator(low, None)[..., : len(OUTPUTS)] - wanted[batch].nan_to_num()) * known
+        at_rest = operator(low[:, :1], None)[..., : len(OUTPUTS)]  # a single frame has no motion
+        # One patch in one frame is a poor witness, so its means over time and over place count most.
+        views = (0.7 * errors.mean(1), errors.mean(2), 0.2 * errors, 0.4 * at_rest)
+        torch.stack([view.square().mean() for view in views]).sum().backward()
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+        _keep_sides(operator, mixing)
+    return mixing.detach()
 
 
-def _observe(adapter: Adapter, layer: nn.Module, samples: Iterable[Sample]) -> tuple[Tensor, Tensor, float]:
-    """Each token's mean patch (N, C), what covers it (N, things), and the layer's usual output length."""
-    merge, features, covers, lengths = adapter.backbone.family.merge, [], [], []
-
-    def keep(_layer: nn.Module, inputs: tuple[Tensor], output: Tensor) -> None:
-        features.append(inputs[0].flatten(0, -2).unflatten(1, (merge**2, -1)).double().mean(1))
-        lengths.append(output.float().norm(dim=-1).mean())
-
-    with layer.register_forward_hook(keep):
-        for sample in samples:
-            grid = sample.prefix.grid
-            assert grid and sample.targets, "only data with maps is primed on"
-            adapter.encode([sample.prefix])
-            maps = torch.from_numpy(sample.targets.maps)[None].float()
-            covers.append(
-                pooled(maps, (grid.steps, grid.height // merge, grid.width // merge))[0].flatten(1).T
-            )
-    return torch.cat(features), torch.cat(covers).to(features[0]), float(torch.stack(lengths).mean())
+@torch.no_grad()
+def _start(operator: Any) -> None:
+    """Heads start wide, and report where they looked instead of what they saw."""
+    rank = operator.out.in_features
+    offsets, width = torch.arange(-MAX_OFFSET, MAX_OFFSET + 1.0), rank // operator.heads
+    operator.order_bias.copy_(-0.5 * offsets.abs())
+    reports = torch.stack([offsets.sign(), offsets / 3, offsets == 0, offsets.abs() / 3], dim=1)
+    operator.order_vectors[1, ..., :4] = reports[:, :width]
+    operator.qkv.weight[2 * rank :] = 0
+    operator.out.weight[: len(FROM_HEADS)] = 0
+    operator.out.weight[: len(FROM_HEADS), ::width] = FROM_HEADS
 
 
-def _detector(features: Tensor, cover: Tensor) -> Tensor:
-    """Weights (C,) that give the cover less its mean, with unit spread. The connector has no bias to use."""
-    ridge = SHRINKAGE * len(features) * features.var(0).mean() * torch.eye(features.shape[1]).to(features)
-    target = cover.sqrt()  # a small thing fills little of its token
-    weights = torch.linalg.solve(features.T @ features + ridge, features.T @ (target - target.mean()))
-    return weights / (features @ weights).std()
+@torch.no_grad()
+def _keep_sides(operator: Any, mixing: Tensor) -> None:
+    """Each head's first query channel is the place alone, and meets only the key of the head's own frame."""
+    rank = operator.out.in_features
+    width = rank // operator.heads
+    mixing[:, :2] = torch.eye(len(mixing), 2)
+    for part in (operator.qkv.weight, operator.qkv.bias):
+        part[: 2 * rank : width] = 0
+    operator.qkv.weight[:rank:width, :2] = SIDES
+    operator.order_vectors[0, ..., 0] = 0
+    operator.order_vectors[0, :, MAX_OFFSET, 0] = SHUT * width**0.5

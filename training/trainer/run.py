@@ -7,7 +7,6 @@ from pathlib import Path
 
 import torch
 import transformers
-from tqdm import tqdm
 
 from models.adapters.adapter import Adapter
 from models.adapters.card import TrainingRecord
@@ -17,13 +16,13 @@ from models.backbones.prompt import Prompter
 from models.errors import UserError
 from training.data.example import Example
 from training.recipe import Recipe
-from training.trainer.loop import COMPLETE, Loop, steps_per_epoch
+from training.trainer.loop import Loop, steps_per_epoch
 from training.trainer.objective import AnswerLoss
-from training.trainer.priming import prime_connector
 from training.trainer.record import build_card, draw_curves
 from training.trainer.run_folder import CHECKPOINTS, claim_folder, is_main_process
 from training.trainer.samples import Samples
 from training.trainer.sight import SightLoss
+from training.trainer.stages import Stage
 
 
 class Run:
@@ -50,9 +49,12 @@ class Run:
             load_weights(self.adapter, settings.start_from)
         if settings.activation_checkpointing:
             self.adapter.model.activation_checkpointing_enable()
+        self.stage = Stage(recipe, self.backbone, self.adapter, self.prompter) if settings.stage else None
 
     def loop(self, folder: Path) -> Loop:
         settings, targets = self.recipe.train, self.trained_on[0].targets
+        if self.stage:  # its loss is not the answers', so there is none to validate
+            return Loop(*self.stage.begin(self.train_samples), (), settings, folder, self.steps)
         sight = SightLoss(self.adapter, targets().maps.shape[1]) if settings.sight and targets else None
         objective = AnswerLoss(self.adapter, sight, settings.sight)
         return Loop(objective, self.train_samples, self.validation_samples, settings, folder, self.steps)
@@ -61,14 +63,13 @@ class Run:
         """Train, or resume, and make `out` an adapter folder."""
         if is_main_process():
             claim_folder(out, self.recipe)
-        if (count := self.recipe.train.priming) and not any(out.glob(f"{CHECKPOINTS}/*/{COMPLETE}")):
-            chosen = tqdm(range(min(count, len(self.train_samples))), "priming", unit="clip", disable=None)
-            prime_connector(self.adapter, (self.train_samples[index] for index in chosen))
         loop = self.loop(out / CHECKPOINTS)
         loop.run()
         loop.accelerator.wait_for_everyone()  # until every rank has read the best checkpoint
         if not is_main_process():
             return
+        if self.stage:
+            self.stage.finish(loop.model)
         record = TrainingRecord(
             data=self.recipe.data.description,
             terms=self.recipe.data.terms,

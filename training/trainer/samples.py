@@ -81,4 +81,5 @@ class Samples(Dataset[Sample]):
             rough = training and rng.random() < settings.roughen_wordings
             pairs.append((roughen(text, rng) if rough else text, question.answer))
         sample = pack(self._prompter, self._prompter.prefix(example.load(), self._system_prompt), pairs)
-        return replace(sample, targets=example.targets()) if settings.sight and example.targets else sample
+        targets = example.targets() if settings.needs_targets and example.targets else None
+        return replace(sample, targets=targets)

@@ -63,7 +63,7 @@ class SightLoss(nn.Module):
             if output.shape[1] > 2:
                 losses["maps"] = losses["maps"] + _map_loss(output[:, 2:], maps) / 2
         if attention:
-            losses["attention"] = ATTENTION_WEIGHT * _attention_loss(list(attention.values()), shares)
+            losses["attention"] = ATTENTION_WEIGHT * attention_loss(list(attention.values()), shares)
         return encoded, losses
 
 
@@ -100,7 +100,7 @@ def _map_loss(logits: Tensor, target: Tensor) -> Tensor:
     return (losses * ~target.isnan()).mean((0, 2, 3, 4)).sum()
 
 
-def _attention_loss(layers: list[Tensor], shares: Tensor) -> Tensor:
+def attention_loss(layers: list[Tensor], shares: Tensor) -> Tensor:
     """Draws the last head of the later layers to the frames with a finding. The others are left to motion."""
     late = torch.stack(layers[len(layers) // 2 :])  # (layers, B, heads, S, S keys)
     received = late[:, :, -1].mean((0, 2))

@@ -101,6 +101,16 @@ def test_held_out_yes_and_no_are_exactly_balanced(examples):
     assert all(counts[kind, "yes"] == counts[kind, "no"] for kind in kinds)
 
 
+def test_a_quota_keeps_each_type_balanced_on_fewer_clips(root, examples):
+    fewer = data(root, train_clips=1, test_clips=300, per_type=10).examples(ClipShape(), True)
+    whole, kept = ([e for e in group if e.split == "test"] for group in (examples, fewer))
+    before, after = (Counter(q.type for e in group for q in e.questions) for group in (whole, kept))
+    assert all(min(10, count) <= after[kind] < 20 for kind, count in before.items())
+    answers = Counter((q.type, q.short_answer) for example in kept for q in example.questions)
+    assert all(answers[kind, "yes"] == answers[kind, "no"] for kind in after)
+    assert len(kept) < len(whole) / 2
+
+
 def test_the_test_set_does_not_depend_on_the_training_settings(root, examples):
     other = data(root, train_clips=5, seed=9, test_clips=300).examples(ClipShape(), True)
     ours, theirs = ([e for e in group if e.split == "test"] for group in (examples, other))

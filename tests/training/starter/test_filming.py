@@ -10,8 +10,9 @@ from training.starter.camera import plan_glimpse, plan_shot
 from training.starter.facts import facts_of
 from training.starter.filming import film
 from training.starter.shot import frame_points
+from training.starter.signs import FLOW_UNIT, SCENE
 from training.starter.still import Still, mask_map, surveyed, without_border
-from training.starter.targets import FLOW_UNIT, targets_of
+from training.starter.targets import targets_of
 
 SIZE = 128
 
@@ -42,6 +43,9 @@ def test_the_move_and_the_flow_target_agree_with_optical_flow(seed):
     assert facts.get("moving", True) or max(abs(x), abs(y)) < 0.008
     target = targets_of(shot).flow[..., 6:-6, 6:-6].astype(float).mean((0, 2, 3)) * FLOW_UNIT
     np.testing.assert_allclose(target, flow.mean((0, 1)), atol=0.006, rtol=0.15)
+    told = dict(zip(SCENE, targets_of(shot).scene.mean(0), strict=True))
+    pairs = [(told["pans left"], -x), (told["pans up"], -y), (told["advancing"], zoom)]
+    assert all(sign * measured > 0 for sign, measured in pairs if abs(sign) > 0.8)
 
 
 def polyps(*centres):

@@ -12,7 +12,7 @@ from training.trainer.sight import FLOW_WEIGHT, RARITY, SMALL_THINGS, SightLoss
 
 
 def sample_of(prompter, seed, cover, flow):
-    targets = Targets(np.full((8, 3, 8, 8), cover), np.full((8, 2, 8, 8), flow), np.eye(8)[2])
+    targets = Targets(np.full((8, 3, 8, 8), cover), np.full((8, 2, 8, 8), flow), np.eye(8)[2], None)
     return Sample(prompter.prefix(tiny.random_clip(seed)), *torch.zeros(4, 0), targets)
 
 

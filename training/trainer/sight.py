@@ -50,7 +50,7 @@ class SightLoss(nn.Module):
         coarse = Grid(grid.steps, grid.height // family.merge, grid.width // family.merge)
         maps, flow, shares = (
             torch.from_numpy(np.stack(column)).to(early[0].device).float()
-            for column in zip(*targets, strict=True)
+            for column in zip(*((one.maps, one.flow, one.attention) for one in targets), strict=True)
         )
 
         losses = dict.fromkeys(("flow", "maps"), maps.new_zeros(()))

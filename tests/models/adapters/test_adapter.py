@@ -173,7 +173,7 @@ def test_a_shallow_tower_ignores_the_later_layers_and_the_backbone_keeps_them(
     adapter = tiny.random_adapter(backbone, Method(vision={"rank": 8, "depth": 1}))
     shallow, whole = logits(backbone, prefix, adapter), logits(backbone, prefix)
     for weight in backbone.model.get_submodule(backbone.family.blocks)[1:].parameters():
-        weight.neg_()
+        weight.normal_()
     assert torch.equal(logits(backbone, prefix, adapter), shallow)
     assert not torch.allclose(logits(backbone, prefix), whole, atol=0.01)
 

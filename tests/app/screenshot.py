@@ -14,7 +14,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--example", default="Synthetic colonoscopy")
     parser.add_argument("--at", type=float, help="default: the middle")
-    parser.add_argument("--question", default="Is there a polyp?")
+    parser.add_argument("--question", default="Is the scope moving?")
     parser.add_argument("--out", type=Path, default=ROOT / "docs/page.png")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser, Server(Path(scratch)) as server:

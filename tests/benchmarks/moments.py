@@ -1,6 +1,6 @@
 """An adapter's answers at evenly spread moments of real recordings, with a sheet of their frames to judge by.
 
-    python -m tests.benchmarks.moments ADAPTER SHEET.png RECORDING... [--moments 10] [--ask QUESTION]...
+python -m tests.benchmarks.moments ADAPTER SHEET.png RECORDING... [--moments 10] [--ask QUESTION]...
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """The reading stage: the decoder's last layer learns to answer from signs.
 
 The layers below it have learnt to ignore the clip, so what they make of a question is worked out once and
-met with many clips. A question then costs a two-hundredth of what it does end to end.
+met with many clips. A question then costs under a hundredth of what it does end to end.
 D the decoder's channels, L a sequence's tokens, Q those of them that are scored.
 """
 

@@ -5,13 +5,16 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from huggingface_hub import snapshot_download
+from huggingface_hub import constants, snapshot_download
 from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
 
 from models.errors import UserError
 
 # No pickles, no code, and no exports for other runtimes.
 WANTED = ["*.json", "*.jinja", "*.txt", "*.model", "*.safetensors"]
+
+# Mirrors set this variable to years, to mean no limit. httpcore2 2.19 overflows at 25 days.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 60 * 60)
 
 
 def locate(name: str) -> Path:

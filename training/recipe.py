@@ -28,10 +28,10 @@ class TrainSettings(Settings):
     operator_rate: float = Field(default=1, gt=0)  # and its temporal operator
     up_rate: float = Field(default=1, gt=0)  # and the up-projections of peft's layers, as in LoRA+
     sight: float = Field(default=0, ge=0)  # the weight of the losses on the tower itself
-    stage: Literal["seeing", "speaking", "reading"] | None = None  # of training by signs; None is end to end
-    motion_clips: int = Field(default=800, ge=10)  # from which the seeing stage first learns optical flow
-    seen_clips: int = Field(default=0, ge=0)  # whose signs, as the tower sees them, end the reading stage
-    wordings: int = Field(default=40, gt=0)  # of each kind of question, in the reading stage
+    # Of training by signs; None is end to end.
+    stage: Literal["seeing", "spotting", "tracking", "speaking", "reading"] | None = None
+    seen_clips: int = Field(default=0, ge=0)  # whose signs, as the neck sees them, end the reading stage
+    wordings: int = Field(default=40, gt=0)  # of each kind of question at least, in the reading stage
     schedule: Literal["linear", "cosine", "constant_with_warmup"] = "linear"
     warmup: float = Field(default=0, ge=0, lt=1)  # as a share of all steps
     weight_decay: float = Field(default=0, ge=0)
@@ -76,13 +76,8 @@ class Recipe(Settings):
 
     @model_validator(mode="after")
     def _check_sight(self) -> Self:
-        if self.train.stage and (method := self.method):
-            if not method.connector or (method.vision and method.vision.layers):
-                raise ValueError("train.stage needs method.connector, and no method.vision.layers")
-            if method.order_vectors and (method.name != "temporal_dora" or self.clip.frames < 2):
-                raise ValueError(
-                    "train.stage learns order_vectors only for temporal_dora, on two frames or more"
-                )
+        if self.train.stage and self.method and not self.method.neck:
+            raise ValueError("train.stage needs method.neck, such as 128")
         if self.train.needs_targets and self.data.kind not in ("starter", "synthetic"):
             raise ValueError(
                 "train.sight and train.stage need masks and known motion, which only starter and synthetic "

@@ -7,11 +7,13 @@ from functools import partial
 from typing import Any
 
 import peft
+import torch
 from peft.tuners.tuners_utils import BaseTunerLayer
 from torch import Tensor, nn
 
 from models.adapters.dora import make_lean
 from models.adapters.method import Method
+from models.adapters.neck import Neck
 from models.adapters.operators import FrameAttention
 from models.adapters.temporal import (
     DoRAWithAttention,
@@ -22,6 +24,7 @@ from models.adapters.temporal import (
 )
 from models.backbones.backbone import Backbone
 from models.backbones.prompt import Prefix
+from models.backbones.smolvlm import SmolVLM
 from models.errors import UserError
 
 # These methods put a layer of ours in the tower. The rest of any method comes from peft.
@@ -47,7 +50,10 @@ class Adapter:
         family = backbone.family
         layer_class = TEMPORAL_LAYERS.get(method.name)
         if method.vision and method.vision.depth:
-            del self.model.get_submodule(family.blocks)[method.vision.depth :]
+            layers = self.model.get_submodule(family.blocks)
+            if method.vision.depth > len(layers):
+                raise UserError(f"method.vision.depth is more than the {len(layers)} layers of this tower")
+            del layers[method.vision.depth :]
         vision = self._matching(family.vision_projections)
         if method.vision and method.vision.layers:
             blocks = range(len(self.model.get_submodule(family.blocks)))[-method.vision.layers :]
@@ -66,6 +72,7 @@ class Adapter:
             for path in vision:
                 layer = layer_class(self.model.get_submodule(path), method.in_tower, self._layout)
                 self.model.set_submodule(path, layer.to(self.model.device))
+        self.neck = self._add_neck(method.neck) if method.neck else None
         self.parameters: dict[str, nn.Parameter] = {
             _stored_name(name): weight
             for name, weight in self.model.named_parameters()
@@ -90,7 +97,26 @@ class Adapter:
     def encode(self, prefixes: Sequence[Prefix]) -> dict[str, Any]:
         """Run the adapted tower over a batch of clips."""
         self._layout.grids = [prefix.grid for prefix in prefixes if prefix.grid is not None]
-        return self.backbone.family.encode(self.model, [prefix.pixels for prefix in prefixes])
+        encode = partial(self.backbone.family.encode, self.model, [prefix.pixels for prefix in prefixes])
+        if not self.neck:
+            return encode()
+        mixed: list[Tensor] = []  # for each clip
+        with self.first_temporal_layer.operator.register_forward_hook(lambda *call: mixed.extend(call[2])):
+            encoded = encode()
+        output = encoded["image"]
+        patches = output.last_hidden_state.split([grid.steps for grid in self._layout.grids])
+        clips = zip(self._layout.grids, patches, mixed, strict=True)
+        added = torch.cat(
+            [self.neck(grid.to_image(late), grid.to_image(early)) for grid, late, early in clips]
+        )
+        (tokens,) = output.pooler_output
+        output.pooler_output = [(tokens + added.flatten(0, 1)).to(tokens.dtype)]
+        return encoded
+
+    @property
+    def first_temporal_layer(self) -> Any:
+        """The one whose bottleneck a neck reads."""
+        return self.model.get_submodule(f"{self.backbone.family.blocks}.0.self_attn.v_proj")
 
     @contextmanager
     def watch_attention(self) -> Iterator[dict[str, Tensor]]:
@@ -123,6 +149,14 @@ class Adapter:
     @property
     def _is_vera(self) -> bool:
         return isinstance(self.tuner, peft.VeraModel)
+
+    def _add_neck(self, width: int) -> Neck:
+        family, config = self.backbone.family, self.model.config
+        if not isinstance(family, SmolVLM):
+            raise UserError("method.neck is for SmolVLM2")
+        neck = Neck(config.vision_config.hidden_size, width, family.merge, config.text_config.hidden_size)
+        self.model.neck = neck.to(self.model.device)
+        return neck
 
     def _matching(self, pattern: str) -> list[str]:
         paths = [path for path, _ in self.model.named_modules() if re.fullmatch(pattern, path)]

@@ -52,6 +52,7 @@ class Card(Settings):
     clip: ClipShape
     preprocessing: Preprocessing
     system_prompt: str = ""
+    notes: str = Field(default="", exclude_if=lambda text: not text)  # whatever its maker wants users to know
     question_types: dict[str, QuestionType] = {}
     training: TrainingRecord | None = None
     results: Results | None = None  # None until the adapter has been evaluated

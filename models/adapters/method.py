@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 from models.settings import Settings
 
 HEADS = 4
+THUMBNAIL = 4  # pixels a side of a patch, as each head of the first temporal layer hands it to a neck
+NECK_RANK = HEADS * THUMBNAIL**2
 
 MethodName = Literal["temporal_dora", "lora", "dora", "vera", "adalora", "st_adapter", "lora_mha", "dora_mha"]
 OperatorName = Literal["mha", "self_attention", "conv3d", "lstm", "mamba"]
@@ -36,6 +38,7 @@ class Method(Settings):
     # STSG-VQA's groups. Without them the whole tower is adapted at `rank`, and the connector not at all.
     vision: VisionGroup | None = Field(default=None, exclude_if=lambda group: group is None)
     connector: Group | None = Field(default=None, exclude_if=lambda group: group is None)
+    neck: int | None = Field(default=None, ge=2, exclude_if=lambda width: width is None)  # its width
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -47,6 +50,12 @@ class Method(Settings):
             raise ValueError(f"rank must be a multiple of the {HEADS} attention heads")
         if (self.vision or self.connector) and self.name in ("vera", "adalora"):
             raise ValueError(f"{self.name} takes no vision or connector group")
+        if self.neck and not (self.name == "temporal_dora" and self.operator == "mha" and self.order_bias):
+            raise ValueError("a neck needs temporal_dora, with the mha operator and its order_bias")
+        if self.neck and ((self.vision or self).rank < NECK_RANK or (self.vision and self.vision.layers)):
+            raise ValueError(
+                f"a neck needs the tower's first layer adapted, at a rank of {NECK_RANK} or more"
+            )
         return self
 
     @property

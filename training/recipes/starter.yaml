@@ -1,4 +1,4 @@
-# The adapter that ships with ScopeQA, sized for two processor cores. This is the last of its three stages,
+# The adapter that ships with ScopeQA, sized for two processor cores. This is the last of its five stages,
 # and its evaluation. docs/starter.md lists the data and the commands.
 name: starter
 backbone: HuggingFaceTB/SmolVLM2-256M-Video-Instruct
@@ -6,7 +6,7 @@ method:
   rank: 56  # a row for each sign, and a few for words
   order_vectors: true
   vision: {rank: 64, depth: 5}  # on endoscopy, this tower's later layers only lose detail
-  connector: {rank: 53}  # one for each sign, and the carrier
+  neck: 128
 preprocessing:
   pixels: 192  # at 128, polyps are lost
 data:
@@ -21,8 +21,8 @@ data:
 train:
   stage: reading
   start_from: runs/speaking
-  seen_clips: 600
-  epochs: 10
+  seen_clips: 700
+  epochs: 12
   batch_size: 8
   accumulation: 1
   learning_rate: 1.0e-3

@@ -20,6 +20,7 @@ MOVES = {
 }
 MOVE_ODDS = (0.26, 0.17, 0.17, 0.1, 0.1, 0.1, 0.1)
 SPEEDS = (0.011, 0.06)  # of the frame, in one step
+JERKY = 0.55  # of training clips. In real video, a step strays as far as it goes
 TRIES = 10  # framings to choose from, when a thing must be missed
 
 
@@ -94,6 +95,8 @@ def _moving(
     pace = np.convolve(rng.gamma(rng.choice([1.0, 8.0]), size=frames + 1), [1, 1], "valid")
     steps = np.outer(pace / pace[frames > 1 :].mean(), [*velocity, rng.normal(0, 0.25 * speed)])
     path = np.cumsum(steps, axis=0) + rng.normal(0, rng.uniform(0, 0.0025), (frames, 4))
+    if still.split == "train" and frames > 2 and rng.random() < JERKY:
+        path += _jerks(frames, rng) * (speed or 0.004) * rng.uniform(0.2, 1.2) * [1, 1, 0.7, 0.5]
     travel = np.stack([pose(*place) for place in path - path[frames // 2]])
 
     span = span or (rng.uniform(0.36, 0.6) if close_up else rng.uniform(0.78, 1.02))
@@ -104,6 +107,13 @@ def _moving(
         for framed in (_framing(still, shape, rng) for _ in range(TRIES if avoided else 1))
     ]
     return min(shots, key=lambda shot: shot.covers(12)[avoided].sum()) if avoided else shots[0]
+
+
+def _jerks(frames: int, rng: np.random.Generator) -> np.ndarray:
+    """(frames, 4): a detour that ends where it began, so that the clip's net motion stays as it was."""
+    steps = rng.normal(0, 0.5**0.5, (frames, 4))
+    steps = steps[1:] + steps[:-1]
+    return np.pad(np.cumsum(steps - steps.mean(0), axis=0), [(1, 0), (0, 0)])
 
 
 def pose(x: float, y: float, zoom: float, roll: float = 0) -> np.ndarray:

@@ -22,7 +22,7 @@ def facts_of(shot: Shot) -> dict[str, object]:
     if not shot.blocked:
         facts["blurred"] = _when(shot.blurred, frames)
     if shot.velocity is not None and len(shot.clear) > 1:
-        facts |= _motion(*shot.velocity)
+        facts |= motion_facts(*shot.velocity)
     if not (shot.close_up or shot.prop):  # the whole scene is there to see
         facts |= {thing: True for thing, there in still.present.items() if there and thing not in still.maps}
         facts["phase"] = still.phase
@@ -39,7 +39,7 @@ def _when(troubled: tuple[int, ...], frames: int) -> str:
     return "early" if troubled[0] < frames / 2 else "late"
 
 
-def _motion(x: float, y: float, zoom: float) -> dict[str, object]:
+def motion_facts(x: float, y: float, zoom: float) -> dict[str, object]:
     sideways, depth = max(abs(x), abs(y)), abs(zoom)
     facts: dict[str, object] = {}
     if not STILL < max(sideways, depth) < MOVING:

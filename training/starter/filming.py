@@ -19,6 +19,8 @@ def film(shot: Shot, size: int, spacing: float) -> Clip:
         frames[index] = _blurred(frames[index], rng)
     if shot.blocked:
         _cover(frames, shot.blocked, rng)
+    if shot.still.split == "train" and len(frames) > 1 and rng.random() < 0.4:
+        _flicker(frames, rng)
     _record(frames, rng)
     return Clip(frames, tuple(index * spacing for index in range(len(frames))))
 
@@ -85,6 +87,15 @@ def _cover(frames: np.ndarray, blocked: tuple[int, ...], rng: np.random.Generato
         haze = own * cv2.resize(frames[index], (3, 3), interpolation=cv2.INTER_AREA) + (1 - own) * tint
         haze = cv2.resize(np.clip(haze, 0, 255).astype(np.uint8), (size, size), interpolation=cv2.INTER_CUBIC)
         frames[index] = cv2.blendLinear(haze, frames[index], share, 1 - share)
+
+
+def _flicker(frames: np.ndarray, rng: np.random.Generator) -> None:
+    """Near tissue glares, and the exposure hunts after it."""
+    size, spread = frames.shape[1], rng.uniform(0.01, 0.09)
+    changes = rng.normal(0, spread, (len(frames), 3, 3)) + rng.normal(0, spread, (len(frames), 1, 1))
+    for frame, gain in zip(frames, np.exp(np.cumsum(changes, axis=0), dtype=np.float32), strict=True):
+        glare = cv2.merge([cv2.resize(gain, (size, size), interpolation=cv2.INTER_CUBIC)] * 3)
+        frame[:] = cv2.multiply(frame, glare, dtype=cv2.CV_8U)
 
 
 def _record(frames: np.ndarray, rng: np.random.Generator) -> None:

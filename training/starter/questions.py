@@ -59,7 +59,7 @@ def _answers(shot: Shot, rng: np.random.Generator) -> Iterator[tuple[str, Answer
         facts = impossible_in(still.procedure) | facts
     elif still.procedure != "colonoscopy":
         facts.pop("polyp", None)
-    answers |= _about_things(facts, training and rng.random() < 0.5)
+    answers |= _about_things(facts, training and rng.random() < 0.3)
     if training:
         if rng.random() < 0.6:
             answers["cannot_tell"] = CANNOT_TELL

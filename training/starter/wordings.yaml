@@ -295,6 +295,17 @@ types:
       - (Which light mode is on|Is this narrow-band imaging|Is dye being used|How good is the bowel preparation|Is water being sprayed)?
       - (Who is operating|Which hospital is this|How long will the procedure take|How skilled is the surgeon|Who made the scope)?
       - (How many polyps does the patient have|Were any polyps missed|What happened before this clip|What is the weather like)?
+      # These are put like the questions that it is taught, so that it learns to tell them by their subject.
+      - (Is|Does) the <polyp> (look|appear|seem) (flat|raised|vascular|ulcerated|precancerous|harmless|small|large|red|pale)?
+      - (Tell me|Say|Identify|State|Describe|Estimate) the (histology|tissue type|dimensions|width|stage|segment|illumination|dose).
+      - (Tell me|Check|I wonder) (if|whether) (the tissue is healthy|there is blood|the light is white|water is flowing|it is cancer).
+      - Is the <view> (in white light|in blue light|magnified|stained|overexposed|filtered|in high definition|from a child)?
+      - Is the <scope> (clean|flexible|sterile|inside the patient|in the stomach|in the rectum|insufflating|washing the wall|new)?
+      - (Is|Do you see) (a snare|a needle|a balloon|a basket|a guidewire|a drain|a gauze|a stapler|a mesh) (in use|being used|here)?
+      - (How much|What amount) of (fluid|blood|stool|smoke|fat|the wall|the lining|the liver) (is there|can be seen|is covered)?
+      - (Which|What) (kind|type|sort) of (light|imaging|polyp|tissue|tumour|anaesthesia|disease|fluid) is (this|shown|used)?
+      - (Can|Do) you (see|notice|detect|find) (the <organ>|rinsing|suction|a spasm|an artery|a vein|a nerve|bubbles)?
+      - (Does|Will|Should) (the patient|the surgeon|the endoscopist) (feel pain|recover|go home|operate again|take a biopsy|stop)?
     held_out:
       - Is this lesion hyperplastic?
       - What is the diameter of the growth?

@@ -1,20 +1,19 @@
-"""How signs travel from the tower to the decoder: the connector reads them, and writes each as a word.
+"""How signs travel to the decoder: the neck finds them, and writes each as a word.
 
-K signs, C the tower's channels, D the decoder's.
+K signs, D the decoder's channels.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.adapters.adapter import Adapter
+from models.adapters import neck
 from models.backbones.backbone import Backbone
 from models.backbones.prompt import Prefix
 from training.data.example import Targets
-from training.starter.signs import SIGNS, local_signs
+from training.starter.signs import COVERED, DRIFT, HERE, LOOK, MOTION, PLACE, SIGNS, local_signs
 from training.trainer.sight import pooled
 
 # A token's length for a sign of 1. It is so loud that the decoder's layers hardly change it.
@@ -27,11 +26,9 @@ class Code:
     """`grey` is any prefix of blank frames."""
 
     @torch.no_grad()
-    def __init__(self, adapter: Adapter, backbone: Backbone, grey: Prefix) -> None:
-        self._model = adapter.model
-        self._patches = backbone.family.merge**2
-        self._connector: Any = self._model.get_submodule("model.connector.modality_projection.proj")
-        words, encode = self._model.get_input_embeddings().weight.float(), backbone.processor.tokenizer.encode
+    def __init__(self, backbone: Backbone, grey: Prefix) -> None:
+        words = backbone.model.get_input_embeddings().weight.float()
+        encode = backbone.processor.tokenizer.encode
         names = torch.stack([words[encode(f" {name}", add_special_tokens=False)].mean(0) for name in SIGNS])
         # At right angles to each other, and as near as that allows to the signs' own names.
         left, _, right = torch.linalg.svd(names - words.mean(0), full_matrices=False)
@@ -46,28 +43,33 @@ class Code:
         """Tokens (N, D) for signs (..., K)."""
         return functional.pad(signs.flatten(0, -2).to(self.directions), (0, 1), value=1) @ self.directions
 
-    @property
-    def read_out(self) -> Tensor:
-        """(K, C): what the connector now reads from a patch. Before `install`, nothing."""
-        down, up = self._connector.lora_A["default"].weight, self._connector.lora_B["default"].weight
-        return down[:-1].detach().unflatten(1, (self._patches, -1)).sum(1) * up.any()
+    def read(self, tokens: Tensor) -> Tensor:
+        """The way back: signs (N, K)."""
+        return torch.linalg.lstsq(self.directions.T, tokens.float().T).solution[:-1].T
 
     @torch.no_grad()
-    def install(self, read_out: Tensor, offset: Tensor | None = None) -> None:
-        """Make each visual token the signs that `read_out` finds, on average, in its patches."""
-        # The connector has no bias, but a normalised patch sums to zero, so this row always gives 1.
-        norm = self._model.model.vision_model.post_layernorm
-        one = 1 / norm.weight.float() / (norm.bias.float() / norm.weight.float()).sum()
-        if offset is not None:
-            read_out = read_out + offset.to(one)[:, None] * one
-        down, layer = (
-            torch.cat([read_out, one[None]]).repeat(1, self._patches) / self._patches,
-            self._connector,
-        )
-        layer.lora_A["default"].weight.copy_(down)
-        layer.lora_B["default"].weight.copy_(self.directions.T / layer.scaling["default"])
-        adapted = layer.base_layer.weight + self.directions.T @ down
-        layer.lora_magnitude_vector["default"].weight.copy_(adapted.norm(dim=1))  # or DoRA would rescale it
+    def install(self, writer: neck.Neck) -> None:
+        """Have the neck write its outputs as the signs that they are trained to be."""
+        part = neck.LOCAL + neck.WHOLE
+        outputs = torch.eye(neck.FEATURES).split([neck.LOCAL, neck.WHOLE] * 2 + [neck.FEATURES - 2 * part])
+        here, look, drift, motion, (x, y, late) = outputs
+        signs = torch.zeros(len(SIGNS), neck.FEATURES)
+        signs[columns(HERE)], signs[columns(LOOK)] = COVERED * here[: len(HERE)], look[: len(LOOK)]
+        for names, ways in ((DRIFT, drift), (MOTION, motion)):
+            forward, backward = ways[: 2 * len(names)].chunk(2)
+            signs[columns(names)] = forward - backward
+        signs[columns(["right", "lower", "late"])] = torch.stack([PLACE * x, PLACE * y, late])
+        writer.up.weight.copy_(self.directions[:-1].T @ signs.to(self.directions))
+        writer.up.bias.copy_(self.directions[-1])
+
+
+def columns(names: Iterable[str]) -> list[int]:
+    return [list(SIGNS).index(name) for name in names]
+
+
+def both_ways(signs: Tensor) -> Tensor:
+    """A sign from -1 to 1 takes two of the neck's outputs: how far it goes one way, and the other."""
+    return torch.cat([signs, -signs], dim=-1).clamp(min=0)
 
 
 def signs_by_cell(targets: Targets, shape: Sequence[int]) -> Tensor:

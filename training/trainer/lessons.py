@@ -2,8 +2,8 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
@@ -12,18 +12,18 @@ from torch.utils.data import Dataset
 from models.backbones.prompt import Prefix, Prompter
 from models.backbones.smolvlm import SmolVLM
 from training.data.augment import roughen
-from training.data.example import Example
+from training.data.example import Example, Question
 from training.recipe import TrainSettings
 from training.starter.questions import kind_of
 from training.starter.signs import LOCAL, SIGNS
-from training.trainer.code import signs_by_cell
+from training.trainer.code import columns, signs_by_cell
 
-# The tower's signs are faint and noisy, so true ones are made so too.
-FAINTEST, LOUDEST = 0.45, 1.1
-CLIP_NOISE, TOKEN_NOISE = 0.1, 0.14
+# The neck's signs are faint and noisy, so true ones are made so too.
+FAINTEST, LOUDEST = 0.5, 1.1
+CLIP_NOISE, TOKEN_NOISE = 0.09, 0.1
+FRAMELESS = 0.02  # of the lessons: without video, the answer is a guess
 UNKNOWN = 0.5  # a scene's unknown sign is drawn from 0 to this
-SEEN_FROM, SEEN_ODDS = 0.7, 0.8  # from that share of the epochs on, so many lessons have the tower's signs
-MOST_GAIN = 4.0
+SEEN_FROM, SEEN_ODDS = 0.7, 0.8  # from that share of the epochs on, so many lessons have the neck's signs
 SEEN_NOISE = 0.4  # of the noise above, so that those few clips can't be learnt by heart
 
 type Tokens = tuple[int, ...]
@@ -34,12 +34,14 @@ type Sentence = tuple[Tokens, int]  # a question with its answer, and where the 
 class Lesson:
     signs: Tensor  # (frames, tokens, signs)
     asked: Sequence[Sentence]
+    # By a question's place in `asked`: where the thing lies that it asks about, as shares of all tokens.
+    focus: Mapping[int, Tensor] = field(default_factory=dict)
 
 
 class Lessons(Dataset[Lesson]):
     """Each wording meets every answer of its kind, so none gives its answer away.
 
-    `seen` holds the signs that the tower gives the first few examples.
+    `seen` holds the signs that the neck gives the first few examples.
     """
 
     def __init__(
@@ -59,8 +61,10 @@ class Lessons(Dataset[Lesson]):
             rough = rng.random() < settings.roughen_wordings
             texts[kind_of(question)][roughen(question.text, rng) if rough else question.text] = None
             answers[kind_of(question)].add(question.answer)
+        # A kind costs its wordings times its answers, so one with few answers can have more.
+        most = {kind: round(settings.wordings * max(1, 3 / len(some)) ** 2) for kind, some in answers.items()}
         self._wordings = {
-            kind: [tuple(prompter.question(blank, text)) for text in list(some)[: settings.wordings]]
+            kind: [tuple(prompter.question(blank, text)) for text in list(some)[: most[kind]]]
             for kind, some in texts.items()
         }
         self._answers = {text: tuple(prompter.answer(text)) for some in answers.values() for text in some}
@@ -87,24 +91,21 @@ class Lessons(Dataset[Lesson]):
             signs = signs.where(~signs.isnan(), UNKNOWN * guesses) * (FAINTEST + (LOUDEST - FAINTEST) * gains)
         signs = signs + noisiness * CLIP_NOISE * torch.randn(len(SIGNS), generator=noise)
         signs += noisiness * TOKEN_NOISE * torch.randn(signs.shape, generator=noise)
-        for question in self._examples[index].questions:
+        focus = {}
+        for number, question in enumerate(self._examples[index].questions):
             wording = rng.choice(self._wordings[kind_of(question)])
             asked.append((wording + self._answers[question.answer], len(wording)))
-        return Lesson(signs, asked)
+            if sign := _pointed_at(question):
+                cover = self._true[index][..., columns([sign])].nan_to_num().flatten()
+                focus |= {number: cover / cover.sum()} if cover.any() else {}
+        return Lesson(signs[:0], asked) if rng.random() < FRAMELESS else Lesson(signs, asked, focus)
 
 
-def match_spread(seen: Sequence[Tensor], true: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
-    """The gain and offset (signs,) that give the tower's signs the mean and spread of a lesson's true ones.
-
-    Least squares shrinks a sign that is hard to see, up to tenfold, and the decoder would not hear it.
-    """
-    ours, wanted = torch.cat(list(seen)), torch.cat(list(true)) * (FAINTEST + LOUDEST) / 2
-    ours[..., len(LOCAL) :] = ours[..., len(LOCAL) :].mean(1, keepdim=True)  # these speak of whole frames
-    both = torch.stack([ours.where(~wanted.isnan(), torch.nan), wanted]).flatten(1, 2)
-    means = both.nanmean(1).nan_to_num()
-    spreads = (both - means[:, None]).square().nanmean(1).sqrt()
-    gain = (spreads[1] / spreads[0]).nan_to_num(1).clamp(1, MOST_GAIN)
-    return gain, means[1] - gain * means[0]
+def _pointed_at(question: Question) -> str | None:
+    """The sign of the thing whose place or motion is asked for."""
+    kind, *names = kind_of(question)
+    thing, _, asked = kind.partition("_")
+    return f"{names[0] if names else thing} here" if asked in ("position", "motion") else None
 
 
 def true_signs(example: Example, blank: Prefix) -> Tensor:

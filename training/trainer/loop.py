@@ -99,6 +99,9 @@ class Loop(Trainer):
     def curve(self, key: str) -> list[tuple[int, float]]:
         return [(entry["step"], round(entry[key], 5)) for entry in self.state.log_history if key in entry]
 
+    def _prepare_inputs(self, inputs: dict[str, Any]) -> dict[str, Any]:
+        return inputs  # the objective moves what it needs to the device
+
     def compute_loss(self, model: nn.Module, inputs: dict[str, Any], **_: Any) -> Tensor:
         return model(inputs["samples"])["loss"]
 

@@ -27,6 +27,7 @@ from training.trainer.whitening import whiten
 HEARING = 0.3  # how far a sign first moves a key or a value
 SENTENCES = 80  # in one pass through the lower layers
 REHEARSED = 0.15  # the odds that a token is scored where all answers agree on it
+FOCUS = 0.5  # the weight of the loss that draws the first head to the thing asked about
 RIVALS = 8  # the answers' words are scored against each other, and against so many like each
 
 
@@ -54,23 +55,24 @@ class ReadingLoss(nn.Module):
         self._point_at_signs()
 
     def forward(self, lessons: Sequence[Lesson]) -> dict[str, Tensor]:
-        logits, wanted = self.predict(lessons)
+        logits, wanted, straying = self.predict(lessons)
         loss = functional.cross_entropy(logits, torch.searchsorted(self.words, wanted), reduction="sum")
-        return {"loss": loss / sum(len(lesson.asked) for lesson in lessons)}
+        return {"loss": (loss + FOCUS * straying) / sum(len(lesson.asked) for lesson in lessons)}
 
-    def predict(self, lessons: Sequence[Lesson]) -> tuple[Tensor, Tensor]:
-        """The logits (Q, words) of the scored tokens, and those tokens."""
-        states, gathered, wanted = map(torch.cat, zip(*map(self._attend, lessons), strict=True))
+    def predict(self, lessons: Sequence[Lesson]) -> tuple[Tensor, Tensor, Tensor]:
+        """The logits (Q, words) of the scored tokens, those tokens, and how far attention strayed."""
+        states, gathered, wanted, straying = map(torch.cat, zip(*map(self._attend, lessons), strict=True))
         states = states + self.layer.self_attn.o_proj(gathered)
         states = states + self.layer.mlp(self.layer.post_attention_layernorm(states))
-        return functional.linear(self._decoder.norm(states), self._head).float(), wanted
+        return functional.linear(self._decoder.norm(states), self._head).float(), wanted, straying.sum()
 
     @property
     def _decoder(self) -> Any:
         return self.adapter.model.model.text_model
 
-    def _attend(self, lesson: Lesson) -> tuple[Tensor, Tensor, Tensor]:
-        """The states that predict the scored tokens and what they gather (Q, D), and those tokens (Q,)."""
+    def _attend(self, lesson: Lesson) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """The states that predict the scored tokens and what they gather (Q, D); those tokens and their
+        straying (Q,)."""
         prefix, visual = self._prefixes[len(lesson.signs)]
         prefix = prefix.index_add(0, visual, self.code.write(lesson.signs).to(prefix))
         states, rows = [], [(PREFIX, position, 0, False) for position in range(len(prefix))]
@@ -95,10 +97,16 @@ class ReadingLoss(nn.Module):
             key * cos + rotate_half(key) * sin,
         )
         own = (branches == branches[scored, None]) & (positions <= positions[scored, None])
-        gathered = functional.scaled_dot_product_attention(
-            query, key, value, own | (branches == PREFIX), enable_gqa=True
-        )
-        return hidden[scored], gathered[0].transpose(0, 1).flatten(1), following[scored]
+        visible = own | (branches == PREFIX)
+        gathered = functional.scaled_dot_product_attention(query, key, value, visible, enable_gqa=True)
+
+        # Even attention gives the mean of all places, which is nothing, so the answers alone can't start it.
+        due = torch.zeros(len(lesson.asked) + 1, len(visual), device=visual.device)
+        for number, shares in lesson.focus.items():
+            due[number + 1] = shares
+        first = (attention.scaling * query[0, 0] @ key[0, 0].T).float().masked_fill(~visible, -torch.inf)
+        straying = functional.kl_div(first.log_softmax(1)[:, visual], due[branches[scored]], reduction="none")
+        return hidden[scored], gathered[0].transpose(0, 1).flatten(1), following[scored], straying.sum(1)
 
     def _point_at_signs(self) -> None:
         """Untrained down-projections of keys and values start on one sign a row."""
@@ -113,7 +121,7 @@ class ReadingLoss(nn.Module):
         """What reaches the last layer (L, D), and the decoder's cache."""
         reached: list[Tensor] = []
         with self.layer.register_forward_pre_hook(lambda _, arguments: reached.append(arguments[0][0])):
-            cache = self._decoder(inputs_embeds=embedded[None], use_cache=True, **inputs).past_key_values
+            cache = self._decoder(inputs_embeds=embedded[None], use_cache=True, **inputs).cache
         return reached[0], cache
 
     def _below_prefix(self, blank: Prefix) -> tuple[Tensor, Tensor, Any]:
@@ -138,7 +146,7 @@ class ReadingLoss(nn.Module):
                 self._decoder.embed_tokens(last),
                 attention_mask=functional.pad(visible, (known, 0), value=1).bool()[None, None],
                 position_ids=known + offsets[None],
-                past_key_values=cache,
+                cache=cache,
             )
             cache.crop(-len(starts))
             states |= dict(zip(starts, reached, strict=True))

@@ -23,6 +23,7 @@ from training.trainer.run_folder import CHECKPOINTS, claim_folder, is_main_proce
 from training.trainer.samples import Samples
 from training.trainer.sight import SightLoss
 from training.trainer.stages import Stage
+from training.trainer.whitening import fold_whitening
 
 
 class Run:
@@ -68,8 +69,7 @@ class Run:
         loop.accelerator.wait_for_everyone()  # until every rank has read the best checkpoint
         if not is_main_process():
             return
-        if self.stage:
-            self.stage.finish(loop.model)
+        fold_whitening(self.adapter.model)
         record = TrainingRecord(
             data=self.recipe.data.description,
             terms=self.recipe.data.terms,

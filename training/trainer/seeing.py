@@ -1,4 +1,4 @@
-"""The seeing stage: the tower learns to give each patch its signs, and the decoder never runs.
+"""The seeing stage: the tower learns to bring out each patch's signs, and the decoder never runs.
 
 K signs, C channels, T frames.
 """
@@ -22,29 +22,25 @@ SHRINKAGE = 0.3  # of the features' mean variance
 
 
 class SeeingLoss(nn.Module):
-    """The squared error of the signs. The read-out goes on from `start`, and learns on whitened features."""
+    """The squared error of the signs, through a linear read-out on whitened features that is not kept."""
 
-    def __init__(self, adapter: Adapter, start: Tensor, samples: Sequence[Sample] | Samples) -> None:
+    def __init__(self, adapter: Adapter, samples: Sequence[Sample] | Samples) -> None:
         super().__init__()
-        self.adapter, self.start = adapter, start
+        self.adapter = adapter
         self.tower = adapter.model.get_submodule(adapter.backbone.family.tower)
-        self.weights = start.new_tensor(list(SIGNS.values()))
         with torch.no_grad():
             seen = [self._features([samples[n]]) for n in range(min(len(samples), WHITENING_SAMPLES))]
         self.whitening = whitening(torch.cat(seen).flatten(0, 1), SHRINKAGE)
-        self.change = nn.Parameter(torch.zeros_like(start))
-        self.rates = adapter.rates | {id(self.change): WHITENED_RATE}
-
-    def read_out(self) -> Tensor:
-        """(K, C)."""
-        return self.start + self.change @ self.whitening
+        self.weights = self.whitening.new_tensor(list(SIGNS.values()))
+        self.read_out = nn.Parameter(self.whitening.new_zeros(len(SIGNS), len(self.whitening)))
+        self.rates = adapter.rates | {id(self.read_out): WHITENED_RATE}
 
     def forward(self, samples: Sequence[Sample]) -> dict[str, Tensor]:
         samples = sorted(samples, key=lambda sample: len(sample.prefix.ids))  # like clips are one batch
         targets = [sample.targets for sample in samples if sample.targets]
         frames = [len(one.scene) for one in targets]
         with self.adapter.watch_attention() as attention:
-            signs = (self._features(samples) @ self.read_out().T).split(frames)
+            signs = (self._features(samples) @ (self.read_out @ self.whitening).T).split(frames)
         errors = torch.stack([self._errors(*pair) for pair in zip(samples, signs, strict=True)])
         loss = (
             errors.new_tensor(frames).sqrt() * (errors @ self.weights)

@@ -30,6 +30,8 @@ from training.trainer.whitening import whitened_on_exit
 KIND_WEIGHT = 0.5
 HEAD_RATE = 25.0  # times the learning rate
 WHITENING_DRILLS = 6
+DECLINING = 3.0  # times the odds of what it can't tell, which is all else that may be asked
+FRAMELESS = 0.25  # of the drills. The page asks every question without video too
 NOISE = 0.35  # of the signs, which mean nothing here
 
 
@@ -53,7 +55,11 @@ class Drills(Dataset[Drill]):
         for question in questions:
             self._by_type[question.type].append(question)
         self.kinds = sorted(set(map(kind_of, questions)))
-        self._blanks, self._prompter, self._settings = list(blanks.values()), prompter, settings
+        self._odds = [
+            len({question.text for question in group}) ** 0.5 * (DECLINING if name == "cannot_tell" else 1)
+            for name, group in self._by_type.items()
+        ]
+        self._blanks, self._prompter, self._settings = blanks, prompter, settings
         self._length, self.epoch = length, 0
 
     def __len__(self) -> int:
@@ -61,13 +67,11 @@ class Drills(Dataset[Drill]):
 
     def __getitem__(self, index: int) -> Drill:
         rng, groups = random.Random(f"{self._settings.seed} {self.epoch} {index}"), [*self._by_type.values()]
-        odds = [len({question.text for question in group}) ** 0.5 for group in groups]
-        asked = [
-            rng.choice(group) for group in rng.choices(groups, odds, k=self._settings.questions_per_clip)
-        ]
+        asked = list(map(rng.choice, rng.choices(groups, self._odds, k=self._settings.questions_per_clip)))
         rough = self._settings.roughen_wordings
         pairs = [(roughen(q.text, rng) if rng.random() < rough else q.text, q.answer) for q in asked]
-        sample = pack(self._prompter, rng.choice(self._blanks), pairs)
+        frames = 0 if rng.random() < FRAMELESS else rng.randint(1, max(self._blanks))
+        sample = pack(self._prompter, self._blanks[frames], pairs)
         return Drill(**vars(sample), kinds=[self.kinds.index(kind_of(question)) for question in asked])
 
 

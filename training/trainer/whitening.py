@@ -38,6 +38,11 @@ class _Whitened(nn.Module):
         return torch.linalg.solve(self.matrix, weight, left=False).contiguous()
 
 
+def learn_whitened(layer: nn.Module, matrix: Tensor) -> None:
+    """Keep what a linear layer does, but have it learn as if its inputs had passed `matrix`."""
+    parametrize.register_parametrization(layer, "weight", _Whitened(matrix))
+
+
 @torch.no_grad()
 def whiten(projection: Any, inputs: Tensor) -> dict[int, float]:
     """Have a DoRA layer's down-projection learn on whitened inputs, and return its rate by its id.
@@ -48,7 +53,7 @@ def whiten(projection: Any, inputs: Tensor) -> dict[int, float]:
     weight, matrix = down.weight, GAIN * whitening(inputs, SHRINKAGE)
     if not up.any():
         weight[: len(matrix)] = matrix[: len(weight)]
-    parametrize.register_parametrization(down, "weight", _Whitened(matrix))
+    learn_whitened(down, matrix)
     return {id(weight): WHITENED_RATE}
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from training.starter.camera import plan_glimpse, plan_shot
+from training.starter.camera import _jerks, plan_glimpse, plan_shot
 from training.starter.facts import facts_of
 from training.starter.filming import film
 from training.starter.shot import frame_points
@@ -115,3 +115,10 @@ def test_nothing_outside_the_scene_survives():
     filled = without_border(pixels, scene)
     assert filled.max() < 200
     assert (filled[scene] == pixels[scene]).all()
+
+
+@pytest.mark.parametrize("frames", [3, 8])
+def test_jerks_leave_a_clips_net_motion_as_it_was(frames):
+    detours = np.stack([_jerks(frames, np.random.default_rng(seed)) for seed in range(50)])
+    np.testing.assert_allclose(detours[:, [0, -1]], 0, atol=1e-9)
+    assert np.diff(detours, axis=1).std() > 0.4

@@ -1,4 +1,4 @@
-"""Training by signs: each stage alone, and the three in a row."""
+"""Training by signs: each stage alone, and all in a row."""
 
 import re
 from pathlib import Path
@@ -13,7 +13,7 @@ from app.cli import main
 from assets import STARTER
 from models.adapters.adapter import Adapter
 from models.adapters.card import Card
-from models.adapters.method import Group, Method
+from models.adapters.method import Method
 from models.answering.engine import Engine
 from models.backbones.backbone import Backbone
 from models.backbones.prompt import Prompter
@@ -22,27 +22,29 @@ from tests import tiny
 from tests.training.trainer.test_run import Killed, kill_at
 from training.data.example import Example, Question, Targets
 from training.recipe import Recipe, TrainSettings
-from training.starter.signs import LOCAL, SCENE, SIGNS
+from training.starter.signs import COVERED, HERE, LOCAL, LOOK, SCENE, SIGNS
 from training.starter.still import THINGS
-from training.trainer import priming
-from training.trainer.code import LOUDNESS, Code, signs_by_cell
-from training.trainer.lessons import FAINTEST, LOUDEST, Lessons, match_spread
+from training.trainer.code import Code, columns, signs_by_cell
+from training.trainer.lessons import Lessons
 from training.trainer.reading import ReadingLoss
 from training.trainer.samples import Sample
 from training.trainer.seeing import SCATTER, SeeingLoss
+from training.trainer.speaking import Drills
+from training.trainer.spotting import Frame, SpottingLoss
+from training.trainer.tracking import Film, Films, TrackingLoss, films_of
 from training.trainer.whitening import fold_whitening, whitened_on_exit
 
-METHOD = Method(rank=32, order_vectors=True, connector=Group(rank=len(SIGNS) + 1))
+METHOD = Method(rank=64, order_vectors=True, neck=32)
+STAGES = ["seeing", "spotting", "tracking", "speaking", "reading"]
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """A tiny SmolVLM2 with room for all signs, and a bias in its last norm as real ones have."""
+    """A tiny SmolVLM2 with room for all signs."""
     folder, (config, processor) = tmp_path_factory.mktemp("roomy"), tiny._smolvlm()
     config.text_config.hidden_size = 64
     torch.manual_seed(0)
     model = transformers.AutoModelForImageTextToText.from_config(config, dtype=torch.float32)
-    model.model.vision_model.post_layernorm.bias.data.uniform_(0, 0.2)
     model.save_pretrained(folder)
     processor.save_pretrained(folder)
     return folder
@@ -69,49 +71,94 @@ def sample_of(prompter, clip, targets):
 
 
 def sliding(prompter, seed, step):
-    """Blobs that slide `step` pixels to the right in each frame."""
+    """Waves that slide `step` pixels to the right in each frame."""
     rng, (y, x) = np.random.default_rng(seed), np.mgrid[:64, :64]
-    waves = rng.normal(0, 0.08, (3, 4, 2, 1, 1))
-    phases = rng.uniform(0, 7, (3, 4, 1, 1))
-    frames = [np.sin(waves[:, :, 0] * (x - step * t) + waves[:, :, 1] * y + phases).sum(1) for t in range(4)]
-    clip = Clip((128 + 30 * np.stack(frames)).transpose(0, 2, 3, 1).astype(np.uint8), (0, 1, 2, 3))
+    waves, phases = rng.normal(0, 0.15, (6, 2, 1, 1)), rng.uniform(0, 7, (6, 1, 1))
+    frames = [np.sin(waves[:, 0] * (x - step * t) + waves[:, 1] * y + phases).sum(0) for t in range(4)]
+    clip = Clip((128 + 20 * np.stack(frames))[..., None].repeat(3, 3).astype(np.uint8), (0, 1, 2, 3))
     targets = unknown(4)
     targets.flow[:, 0], targets.flow[:, 1] = np.sign(step), 0
+    targets.scene[:, -4:] = -np.sign(step), 0, 0, 1
     return sample_of(prompter, clip, targets)
 
 
-def test_the_first_layer_learns_which_way_unseen_clips_slide(backbone):
-    adapter, prompter = Adapter(backbone, METHOD), Prompter(backbone, 64)
-    priming.prime_motion(adapter, (sliding(prompter, seed, (-3, 3)[seed % 2]) for seed in range(150)))
-    flows, steps = [], [-3, 3] * 10
-    layer = adapter.model.get_submodule(f"{backbone.family.blocks}.0.self_attn.v_proj")
-    layer.operator.register_forward_hook(lambda *call: flows.append(call[2][..., 0].mean().item()))
-    for seed, step in enumerate(steps, 1000):
-        adapter.encode([sliding(prompter, seed, step).prefix])
-    assert (np.sign(flows) == np.sign(steps)).mean() >= 0.9
-    assert layer.magnitude.all()
+def fit(loss, weights, batch, steps):
+    optimizer = torch.optim.Adam(weights, 5e-3)
+    for step in range(steps):
+        loss(batch(step))["loss"].backward()
+        optimizer.step()
+        optimizer.zero_grad()
+
+
+def test_tracking_learns_every_direction_from_one_and_the_tokens_carry_it(coded):
+    adapter, code, _, _ = coded
+    prompter = Prompter(adapter.backbone, 64)
+    films = Films(films_of(adapter, (sliding(prompter, seed, 3) for seed in range(12))), seed=0)
+
+    def batch(step):
+        films.epoch = step
+        return [films[index] for index in range(len(films))]
+
+    fit(TrackingLoss(adapter), adapter.neck.tracker.parameters(), batch, 150)
+    steps = [-3, 3] * 4
+    unseen = [sliding(prompter, seed, step).prefix for seed, step in enumerate(steps, 1000)]
+    signs = code.read(adapter.encode(unseen)["image"].pooler_output[0])[::4]
+    found = signs[:, columns(["moves right", "pans left", "pans up"])].round()
+    assert found.tolist() == [[np.sign(step), -np.sign(step), 0] for step in steps]
+
+
+@pytest.mark.parametrize("change", [Film.mirrored, Film.transposed, Film.reversed])
+def test_a_changed_film_is_labelled_as_its_pictures_move(change):
+    pictures = torch.zeros(2, 8, 8)
+    pictures[0, 1, 4] = pictures[1, 2, 6] = 1  # in the upper right patch: two to the right, and one down
+    drift = torch.zeros(2, 2, 2)
+    drift[0, 1] = torch.tensor([2, 1])
+    film = change(Film(pictures, drift, torch.tensor([2, 1, 1, 1])))
+    start, end = (picture.nonzero()[0] for picture in film.pictures)
+    assert film.drift[*(start // 4)].tolist() == film.motion[:2].tolist() == (end - start).flip(0).tolist()
+    assert film.motion[2:].tolist() == [-1 if change is Film.reversed else 1, 1]
+
+
+def test_spotting_finds_a_mark_in_unseen_frames_and_ignores_what_is_unknown(coded):
+    def frame(marked):
+        patches, maps, look = torch.randn(4, 4, 32), torch.zeros(4, 4, len(HERE)), torch.zeros(len(LOOK))
+        place = torch.randint(4, (2,)).tolist()
+        patches[*place, 7] += 9 * marked
+        maps[*place, 0] = look[0] = marked
+        maps[..., 1:] = look[1:] = torch.nan
+        return Frame(patches.half(), maps, look)
+
+    spotter, frames = coded[0].neck.spotter, [frame(index % 2) for index in range(400)]
+    fit(SpottingLoss(spotter, frames), spotter.parameters(), lambda step: frames[step % 20 :: 20], 120)
+    fold_whitening(spotter)
+    patches, maps, look = map(torch.stack, zip(*(frame(index % 2) for index in range(20)), strict=True))
+    local, whole = spotter(patches.float())
+    assert torch.equal(local[:, 0] > 0, maps[..., 0] > 0)
+    assert torch.equal(whole[:, 0] > 0, look[:, 0] > 0)
+    assert not whole[:, 1:].any()
 
 
 @pytest.fixture
 def coded(backbone):
-    """An adapter whose connector gives signs, with its code and blank prefixes."""
+    """An adapter whose neck gives signs, with its code and blank prefixes."""
     adapter, prompter = Adapter(backbone, METHOD), Prompter(backbone, 128)
     blanks = {frames: prompter.prefix(tiny.random_clip(frames=frames)) for frames in (1, 3)}
-    return adapter, Code(adapter, backbone, blanks[1]), blanks, prompter
+    code = Code(backbone, blanks[1])
+    code.install(adapter.neck)
+    return adapter, code, blanks, prompter
 
 
-def test_the_connector_gives_the_tokens_that_the_decoder_is_taught_on(backbone, coded):
+def test_the_neck_gives_the_tokens_that_the_decoder_is_taught_on(coded):
     adapter, code, blanks, _ = coded
-    assert not code.read_out.any()
-    read_out, offset = torch.randn(len(SIGNS), 32) / 6, torch.randn(len(SIGNS))
-    code.install(read_out, offset)
-    code.install(code.read_out)  # as a later stage does
+    adapter.neck.spotter.local.bias.data[1] = adapter.neck.spotter.whole[-1].bias.data[3] = 20
+    adapter.neck.tracker.whole[-1].bias.data[[2, 6]] = torch.tensor([-20.0, 20])
     adapter.merge()
-    (seen,) = adapter.encode([blanks[3]]).values()
-    patches = seen.last_hidden_state.view(3, 2, 4, 2, 4, -1).mean((2, 4))  # of each token
-    frozen = backbone.model.model.connector(seen.last_hidden_state).flatten(0, 1)  # faint beside the signs
-    expected = code.write(patches @ read_out.T + offset) + frozen
-    torch.testing.assert_close(torch.cat(seen.pooler_output), expected, atol=1e-3 * LOUDNESS, rtol=0)
+    signs = code.read(adapter.encode([blanks[3]])["image"].pooler_output[0]).view(3, 2, 2, -1)
+    expected = signs_by_cell(unknown(3), (3, 2, 2)).float().nan_to_num()  # the places alone
+    expected[..., columns(HERE)], expected[..., columns(LOOK)] = COVERED / 2, 0.5
+    expected[..., columns(["instrument here", "shaft", "advancing"])] = torch.tensor([COVERED, 1, -1])
+    expected[..., columns(["late"])] = torch.tensor([-1.0, 0, 1]).view(3, 1, 1, 1)
+    torch.testing.assert_close(signs, expected, atol=0.03, rtol=0)  # the connector is faint beside them
     torch.testing.assert_close(code.axes @ code.axes.T, torch.eye(len(SIGNS) + 1), atol=1e-4, rtol=0)
 
 
@@ -120,7 +167,7 @@ def test_a_blind_read_out_errs_by_the_known_signs_alone(backbone):
     targets.scene[:, list(SCENE).index("blurred")] = 1, 0, 0, np.nan
     samples = [sample_of(Prompter(backbone, 64), tiny.random_clip(frames=4), targets)]
     adapter = Adapter(backbone, Method(name="lora"))  # it has no attention to add a loss for
-    loss = SeeingLoss(adapter, torch.zeros(len(SIGNS), 32), samples)(samples)["loss"]
+    loss = SeeingLoss(adapter, samples)(samples)["loss"]
     places = (LOCAL["right"] + LOCAL["lower"]) * np.mean((3 * np.array([0.125, 0.375])) ** 2)
     assert loss.item() == pytest.approx(4**0.5 * (places + SCENE["blurred"] * (1 + SCATTER) / 4))
 
@@ -131,16 +178,6 @@ def test_signs_come_in_the_order_of_the_towers_tokens():
     signs = signs_by_cell(targets, (2, 2, 2)).flatten(0, 2)
     assert signs[:, list(SIGNS).index("polyp here")].nonzero().tolist() == [[5]]
     assert signs[:, list(SIGNS).index("right")].sign().tolist() == [-1, 1] * 4
-
-
-def test_faint_signs_are_brought_back_to_the_true_ones():
-    true = torch.rand(20, 1, len(SIGNS)).repeat(1, 4, 1)
-    seen = true / 3 + 0.2
-    true[:5, :, 0] = true[..., 1] = torch.nan
-    gain, offset = match_spread([seen], [true])
-    known = ~true.isnan()
-    torch.testing.assert_close((gain * seen + offset)[known], true[known] * (FAINTEST + LOUDEST) / 2)
-    assert (gain[1], offset[1]) == (1, 0)
 
 
 def test_whitening_keeps_what_a_trained_adapter_does(backbone):
@@ -175,7 +212,7 @@ def test_reading_scores_answers_as_the_whole_model_does(coded):
             embedded = adapter.model.get_input_embeddings()(torch.cat([prefix, torch.tensor(tokens)]))
             logits = adapter.model(inputs_embeds=embedded.index_copy(0, visual, carrier)[None]).logits[0]
             expected.append(logits[len(prefix) + start - 1 : -1, reading.words])
-    logits, wanted = reading.predict([lessons[0]])
+    logits, wanted, _ = reading.predict([lessons[0]])
     torch.testing.assert_close(logits, torch.cat(expected), atol=2e-3, rtol=0)
     assert wanted.tolist() == [token for question in asked for token in prompter.answer(question.answer)]
 
@@ -184,7 +221,7 @@ def test_reading_scores_answers_as_the_whole_model_does(coded):
 def train(folder):
     def train(stage, out, *more):
         settings = [f"backbone={folder}", f"method={METHOD.model_dump_json()}", "clip.frames=3"]
-        settings += ["data.short=0.5", "train={motion_clips: 10, seen_clips: 2, wordings: 2, epochs: 1.4}"]
+        settings += ["data.short=0.5", "train={seen_clips: 2, wordings: 2, epochs: 1.4}"]
         settings += [f"train={{stage: {stage}, batch_size: 4, save_every: 2, precision: float32}}"]
         return main(["train", "smoke", "--out", str(out), *settings, *more])
 
@@ -194,22 +231,27 @@ def train(folder):
 def changed_parts(before, after):
     old, new = (load_file(folder / "adapter.safetensors") for folder in (before, after))
     changed = [name for name in old if not torch.equal(old[name], new[name])]
-    return {re.search(r"connector|(vision|text)_model\D+\d", name)[0] for name in changed}
+    return {re.search(r"neck\.\w+|(vision|text)_model\D+\d", name)[0] for name in changed}
 
 
 def test_each_stage_trains_its_own_part_and_the_last_is_served(train, tmp_path):
-    start = []
-    for stage, name in zip(("seeing", "seeing", "speaking", "reading"), "abcd", strict=True):
-        assert train(stage, tmp_path / name, *start) == 0
-        start = [f"train.start_from={tmp_path / name}"]
-    assert changed_parts(tmp_path / "a", tmp_path / "b") == {"vision_model.encoder.layers.1", "connector"}
-    assert changed_parts(tmp_path / "b", tmp_path / "c") == {"text_model.layers.0"}
-    assert changed_parts(tmp_path / "c", tmp_path / "d") == {"text_model.layers.1", "connector"}
-    answered = Engine([tmp_path / "d"]).answer(tiny.random_clip(), ["Polyp?"], "smoke", max_tokens=2)
+    parts = [
+        {"vision_model.encoder.layers.1"},
+        {"neck.spotter"},
+        {"neck.tracker", "vision_model.encoder.layers.0"},
+        {"text_model.layers.0"},
+        {"text_model.layers.1"},
+    ]
+    assert train("seeing", start := tmp_path / "first") == 0
+    for stage, trained in zip(STAGES, parts, strict=True):
+        assert train(stage, tmp_path / stage, f"train.start_from={start}") == 0
+        assert changed_parts(start, tmp_path / stage) == trained
+        start = tmp_path / stage
+    answered = Engine([start]).answer(tiny.random_clip(), ["Polyp?"], "smoke", max_tokens=2)
     assert len(answered.replies[0].tokens) == 2
 
 
-@pytest.mark.parametrize("stage", ["seeing", "speaking", "reading"])
+@pytest.mark.parametrize("stage", STAGES)
 def test_a_killed_stage_resumes_to_the_same_weights(train, tmp_path, monkeypatch, stage):
     assert train(stage, tmp_path / "whole") == 0
     with monkeypatch.context() as patch:
@@ -221,14 +263,47 @@ def test_a_killed_stage_resumes_to_the_same_weights(train, tmp_path, monkeypatch
 
 
 def test_a_model_that_cannot_carry_signs_is_refused(train, tiny_backbones, tmp_path, capsys):
-    assert train("seeing", tmp_path / "a", "method.connector.rank=4") == 2
-    assert f"method.connector.rank={len(SIGNS) + 1}" in capsys.readouterr().err
+    assert train("seeing", tmp_path / "a", "method.neck=null") == 2
+    assert "train.stage needs method.neck" in capsys.readouterr().err
     other = [f"backbone={tiny_backbones['internvl']}", "preprocessing.pixels=56"]
     assert train("reading", tmp_path / "b", *other) == 2
     assert "is for SmolVLM2" in capsys.readouterr().err
 
 
 def test_the_starters_stages_fit_each_other():
-    recipes = [Recipe.read(Path(name)) for name in ("starter/seeing", "starter/speaking", "starter")]
-    assert [recipe.train.stage for recipe in recipes] == ["seeing", "speaking", "reading"]
+    recipes = [
+        Recipe.read(Path(name)) for name in (*(f"starter/{stage}" for stage in STAGES[:-1]), "starter")
+    ]
+    assert [recipe.train.stage for recipe in recipes] == STAGES
+    assert [recipe.train.start_from for recipe in recipes] == [None, *(Path("runs", s) for s in STAGES[:-1])]
     assert all(recipe.method == Card.read(STARTER).method for recipe in recipes)
+
+
+def test_speaking_and_reading_both_meet_the_prompt_without_video(coded):
+    _, _, blanks, prompter = coded
+    blanks = {0: prompter.prefix(None), 1: blanks[1]}
+    asked = (Question("Is it safe?", "I can't tell.", "cannot_tell"),)
+    drills = Drills(asked, blanks, prompter, TrainSettings(questions_per_clip=1), 30)
+    assert {drills[index].prefix for index in range(30)} == set(blanks.values())
+    example = Example("a", "a", "train", asked, None, targets=lambda: unknown(1))
+    lessons = Lessons([example] * 300, [], blanks[1], prompter, TrainSettings())
+    assert {len(lessons[index].signs) for index in range(300)} == {0, 1}
+
+
+def test_a_question_on_a_place_draws_attention_to_its_thing(coded):
+    adapter, code, blanks, prompter = coded
+    targets = unknown(3)
+    targets.maps[:, THINGS.index("hook")] = 0
+    targets.maps[:, THINGS.index("hook"), 4:, :4] = 1  # in the lower left
+    asked = [("Is the hook there?", "named_instrument"), ("Where is the hook?", "named_position")]
+    asked.append(("Where is the polyp?", "polyp_position"))  # which is unknown
+    questions = tuple(Question(text, "There.", kind) for text, kind in asked)
+    example = Example("a", "a", "train", questions, None, targets=lambda: targets)
+    lessons = Lessons([example], [], blanks[1], prompter, TrainSettings())
+    ((number, shares),) = lessons[0].focus.items()
+    assert (number, shares.tolist()) == (1, pytest.approx([0, 0, 1 / 3, 0] * 3))
+
+    reading = ReadingLoss(adapter, code, blanks, lessons).eval()
+    before = reading.predict([lessons[0]])[2]
+    fit(reading, adapter.parameters.values(), lambda _: [lessons[0]], 30)
+    assert reading.predict([lessons[0]])[2] < before / 2

@@ -8,6 +8,7 @@ backbone: Qwen/Qwen3-VL-2B-Instruct
 method:
   rank: 16
   order_vectors: false
+  neck: null
   vision: {rank: 48, depth: null, rate: 0.07}
   connector: {rank: 12, rate: 0.01}
 preprocessing: {pixels: 256}

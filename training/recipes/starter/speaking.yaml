@@ -1,13 +1,13 @@
-# The starter's second stage: the decoder learns the wordings, and how answers go.
+# The starter's fourth stage: the decoder learns the wordings, and how answers go.
 extends: ../starter.yaml
 name: starter-speaking
 data: {seed: 2}
 train:
   stage: speaking
-  start_from: runs/seeing
-  max_steps: 200
+  start_from: runs/tracking
+  max_steps: 340
   batch_size: 1
-  learning_rate: 5.0e-5  # at twice this, the loss runs away after a hundred steps
-  up_rate: 12
+  questions_per_clip: 24
+  learning_rate: 4.0e-5  # at 1e-4, the loss runs away after a hundred steps
   save_every: 100
   store_as: float32

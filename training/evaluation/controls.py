@@ -36,6 +36,18 @@ def commonest(rows: Sequence[Prediction], seen: Iterable[tuple[str, str]]) -> li
     ]
 
 
+def worth_guessing(
+    seen: Sequence[tuple[str, str]], tested: Iterable[tuple[str, str]]
+) -> list[tuple[str, str]]:
+    """The pairs of type and answer, less those that are never right in the test: they are too easy to beat.
+
+    A type with no answer in common keeps them all.
+    """
+    shared = set(seen) & set(tested)
+    types = {kind for kind, _ in shared}
+    return [pair for pair in seen if pair in shared or pair[0] not in types]
+
+
 def alter(clip: Clip, control: str, shape: ClipShape, seed: str) -> Clip:
     """The clip under a frame control. Its times stay in order, so the prompt gives nothing away."""
     forward = list(range(len(clip.frames)))

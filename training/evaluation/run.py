@@ -8,7 +8,7 @@ from pathlib import Path
 from models.files import replacing
 from training.data.example import Example
 from training.evaluation.cards import fill_card
-from training.evaluation.controls import FRAME_CONTROLS, LABELS, commonest
+from training.evaluation.controls import FRAME_CONTROLS, LABELS, commonest, worth_guessing
 from training.evaluation.findings import Findings
 from training.evaluation.marks import Marks
 from training.evaluation.outcome import VIDEO, Outcome
@@ -64,11 +64,11 @@ class _Examiner:
         # Other data may well have a type named "count" that is no scene-graph question.
         from_graphs = recipe.data.kind == "stsg"
         self._rows = {example.id: _unanswered(example, from_graphs) for example in data.examples}
-        self._seen = [
-            (row.question_type, row.answer)
-            for row in self._rows_of(data.answer_source)
-            if row.wording == IN_TEMPLATE
-        ]
+        seen, tested = (
+            [(row.question_type, row.answer) for row in self._rows_of(examples) if row.wording == IN_TEMPLATE]
+            for examples in (data.answer_source, data.split("test"))
+        )
+        self._seen = worth_guessing(seen, tested)
 
     def commonest(self, examples: Sequence[Example]) -> Marks:
         return Marks.of(commonest(self._rows_of(examples), self._seen), self._judge)

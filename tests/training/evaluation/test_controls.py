@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from models.video.clip import Clip, ClipShape
-from training.evaluation.controls import alter, commonest
+from training.evaluation.controls import alter, commonest, worth_guessing
 from training.evaluation.marks import Marks
 from training.evaluation.predictions import IN_TEMPLATE, Prediction
 from training.evaluation.run import evaluate
@@ -25,6 +25,12 @@ def order(control, frames=8, seed="", anchor="centre"):
 def test_frozen_repeats_the_frame_of_the_moment():
     assert order("frozen") == [4] * 8
     assert order("frozen", anchor="end") == [7] * 8
+
+
+def test_an_answer_that_the_test_never_has_is_not_guessed():
+    seen = [("place", "none")] * 3 + [("place", "left"), ("phase", "first"), ("phase", "left")]
+    tested = [("place", "left"), ("place", "right"), ("phase", "last")]
+    assert worth_guessing(seen, tested) == seen[3:]
 
 
 def test_reversed():

@@ -19,4 +19,4 @@ train:
   magnitude_rate: 3
   direction_rate: 8
   up_rate: 3
-evaluate: {zero_shot_clips: 20, controls: [commonest]}
+evaluate: {zero_shot_clips: 10, max_tokens: 24, controls: [commonest]}

@@ -91,7 +91,7 @@ class Lessons(Dataset[Lesson]):
             signs = signs.where(~signs.isnan(), UNKNOWN * guesses) * (FAINTEST + (LOUDEST - FAINTEST) * gains)
         signs = signs + noisiness * CLIP_NOISE * torch.randn(len(SIGNS), generator=noise)
         signs += noisiness * TOKEN_NOISE * torch.randn(signs.shape, generator=noise)
-        focus = {}
+        focus: dict[int, Tensor] = {}
         for number, question in enumerate(self._examples[index].questions):
             wording = rng.choice(self._wordings[kind_of(question)])
             asked.append((wording + self._answers[question.answer], len(wording)))
